@@ -1,0 +1,210 @@
+locals {
+  cluster_segments = split("/", azurerm_kubernetes_cluster_extension.this.cluster_id)
+
+  # The provider writes "" for a value that Azure left out. Outputs say null.
+  extension = {
+    current_version   = one(compact([azurerm_kubernetes_cluster_extension.this.current_version]))
+    principal_id      = one(compact(azurerm_kubernetes_cluster_extension.this.aks_assigned_identity[*].principal_id))
+    release_namespace = one(compact([azurerm_kubernetes_cluster_extension.this.release_namespace]))
+    target_namespace  = one(compact([azurerm_kubernetes_cluster_extension.this.target_namespace]))
+  }
+
+  namespace_given   = var.namespaces.release_namespace != null || var.namespaces.target_namespace != null
+  release_namespace = local.namespace_given ? var.namespaces.release_namespace : local.extension.release_namespace
+  target_namespace  = local.namespace_given ? var.namespaces.target_namespace : local.extension.target_namespace
+
+  # The call's spelling, unless Azure really holds another train.
+  train_in_azure = (
+    lower(coalesce(azurerm_kubernetes_cluster_extension.this.release_train, local.train)) == local.caseless.release_train
+    ? local.train
+    : azurerm_kubernetes_cluster_extension.this.release_train
+  )
+
+  setting_keys            = nonsensitive(sort(keys(var.configuration_settings)))
+  protected_setting_count = nonsensitive(length(var.configuration_protected_settings))
+
+  unmanaged_setting_keys = nonsensitive(sort(setsubtract(
+    keys(coalesce(azurerm_kubernetes_cluster_extension.this.configuration_settings, {})),
+    local.setting_keys,
+  )))
+}
+
+output "id" {
+  description = "Resource ID of the extension."
+  value       = azurerm_kubernetes_cluster_extension.this.id
+}
+
+output "name" {
+  description = "Name of the extension."
+  value       = var.name
+}
+
+output "cluster_id" {
+  description = "Resource ID of the cluster, spelt as the provider requires."
+  value       = azurerm_kubernetes_cluster_extension.this.cluster_id
+}
+
+output "cluster_name" {
+  description = "Name of the cluster."
+  value       = local.cluster_segments[8]
+}
+
+output "cluster_resource_group" {
+  description = "Resource group of the cluster."
+  value       = local.cluster_segments[4]
+}
+
+output "cluster_subscription_id" {
+  description = "Subscription of the cluster."
+  value       = local.cluster_segments[2]
+}
+
+output "extension_type" {
+  description = "Type of the extension, as given."
+  value       = var.extension_type
+}
+
+output "current_version" {
+  description = "Version that Azure reports as installed. It moves by itself and is not drift."
+  value       = local.extension.current_version
+}
+
+output "extension_version" {
+  description = "The pinned version as given, else null."
+  value       = var.release.extension_version
+}
+
+output "release_train" {
+  description = "The train as given, else null."
+  value       = var.release.release_train
+}
+
+output "version_is_pinned" {
+  description = "Whether the call pins a version."
+  value       = local.pinned
+}
+
+output "auto_upgrade_minor_version_effective" {
+  description = "Whether Azure installs minor and patch releases by itself: true unless pinned."
+  value       = !local.pinned
+}
+
+output "release_train_effective" {
+  description = "The train followed: `Stable` when nothing is set, null when pinned."
+  value       = local.pinned ? null : local.train_in_azure
+}
+
+output "follows_the_preview_train" {
+  description = "Whether the extension follows the Preview train."
+  value       = local.pinned ? false : lower(local.train_in_azure) == "preview"
+}
+
+output "release_namespace" {
+  description = "Namespace of a cluster-scoped extension, else null."
+  value       = local.release_namespace
+}
+
+output "target_namespace" {
+  description = "Namespace of a namespace-scoped extension, else null."
+  value       = local.target_namespace
+}
+
+output "implied_installation_scope" {
+  description = "`cluster` or `namespace`. Known at plan when a namespace is given."
+  value       = local.target_namespace == null ? "cluster" : "namespace"
+}
+
+output "installs_into_namespace" {
+  description = "The namespace, whichever the scope. Known at plan when given, otherwise what Azure chose."
+  value       = local.target_namespace == null ? local.release_namespace : local.target_namespace
+}
+
+output "configuration_settings" {
+  description = "The public settings, as given."
+  value       = var.configuration_settings
+}
+
+output "configuration_setting_keys" {
+  description = "Keys of the public settings, sorted."
+  value       = local.setting_keys
+}
+
+output "configuration_setting_count" {
+  description = "Number of public settings."
+  value       = length(local.setting_keys)
+}
+
+output "unmanaged_setting_keys" {
+  description = "Public keys that Azure holds and the call does not, sorted. Read it after an apply."
+  value       = local.unmanaged_setting_keys
+}
+
+output "has_protected_settings" {
+  description = "Whether the call has protected settings."
+  value       = local.protected_setting_count > 0
+}
+
+output "protected_setting_count" {
+  description = "Number of protected settings."
+  value       = local.protected_setting_count
+}
+
+output "uses_marketplace_plan" {
+  description = "Whether the extension is bought through a Marketplace plan."
+  value       = nonsensitive(var.plan != null)
+}
+
+output "plan_identifier" {
+  description = "The Marketplace plan as `publisher/product/name`, else null."
+  value       = nonsensitive(var.plan == null) ? null : "${var.plan.publisher}/${var.plan.product}/${var.plan.name}"
+}
+
+output "aks_assigned_identity_principal_id" {
+  description = "Principal ID of the identity that AKS gave the extension, else null."
+  value       = local.extension.principal_id
+}
+
+output "has_aks_assigned_identity" {
+  description = "Whether AKS gave the extension an identity."
+  value       = local.extension.principal_id != null
+}
+
+output "findings" {
+  description = "What is probably wrong with the call, as a list of `{ rule, message }`. Known at plan."
+  value       = []
+}
+
+output "arm_resource_type" {
+  description = "ARM type of an extension, for Azure Policy and Resource Graph."
+  value       = "Microsoft.KubernetesConfiguration/extensions"
+}
+
+output "required_resource_provider" {
+  description = "Resource provider to register in the cluster's subscription."
+  value       = "Microsoft.KubernetesConfiguration"
+}
+
+output "required_rbac_actions" {
+  description = "Actions that Terraform's identity needs on the cluster, ready for a custom role."
+  value = [
+    "Microsoft.KubernetesConfiguration/extensions/read",
+    "Microsoft.KubernetesConfiguration/extensions/write",
+    "Microsoft.KubernetesConfiguration/extensions/delete",
+    "Microsoft.KubernetesConfiguration/extensions/operations/read",
+  ]
+}
+
+output "inputs_that_force_replacement" {
+  description = "Inputs whose change uninstalls and reinstalls the extension."
+  value       = ["name", "cluster_id", "extension_type", "release", "namespaces", "plan"]
+}
+
+output "settings_are_interpreted_by_the_extension_not_validated_by_azure" {
+  description = "A notice for reviewers about settings."
+  value       = "Azure stores any settings key and hands it to the extension, so a key that the extension does not read is ignored without an error."
+}
+
+output "secure_by_default_applies_partly_here_and_this_is_where" {
+  description = "A notice for reviewers about defaults."
+  value       = "By default the extension takes patches from the Stable train and protected settings stay out of plan output, but they are kept in the state, and what the extension may do in the cluster is its publisher's choice."
+}
