@@ -1,0 +1,81 @@
+package fakearm
+
+import (
+	"bytes"
+	"fmt"
+	"net/http"
+	"net/url"
+	"path"
+	"strings"
+)
+
+// This file holds all that the generic store lacks for the provider to manage
+// an extension's neighbours.
+
+const (
+	roleAssignmentsPath = "/providers/microsoft.authorization/roleassignments/"
+	roleDefinitionsPath = "/providers/Microsoft.Authorization/roleDefinitions/"
+)
+
+// RoleDefinitionID is the ID that the stand-in gives a role's name.
+func RoleDefinitionID(role string) string { return roleDefinitionsPath + guid(role) }
+
+// PutSecret stores a secret in a new key vault whose data plane is this server.
+func (s *Server) PutSecret(vaultID, name, value string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.store(vaultID, document{"properties": encode(map[string]string{"vaultUri": s.URL() + "/"})})
+	s.resources["/secrets/"+strings.ToLower(name)] = document{"id": encode(s.URL() + "/secrets/" + name + "/1"), "value": encode(value)}
+}
+
+func (s *Server) serveSpecial(call Request, query url.Values) (reply, bool) {
+	id := strings.ToLower(call.Path)
+	switch path.Base(id) {
+	case "listclusterusercredential":
+		return found(document{}), true
+	case "resourcegroups", "resources":
+		return found(document{"value": encode(s.children(id))}), true
+	case "roledefinitions":
+		// Every role exists. The provider looks it up by name, then reads it by ID.
+		name := strings.TrimSuffix(strings.TrimPrefix(query.Get("$filter"), "roleName eq '"), "'")
+		role := document{"id": encode(RoleDefinitionID(name)), "properties": encode(map[string]string{"roleName": name})}
+		s.resources[strings.ToLower(RoleDefinitionID(name))] = role
+		return found(document{"value": encode([]document{role})}), true
+	}
+	return reply{}, false
+}
+
+// complete adds the read-only fields that the provider reads back.
+func (s *Server) complete(id string, resource document) {
+	if _, ok := resource["identity"]; ok {
+		resource.set("identity", "principalId", guid(id))
+		resource.set("identity", "tenantId", TenantID)
+	}
+	if at := strings.Index(strings.ToLower(id), roleAssignmentsPath); at >= 0 {
+		resource.set("properties", "scope", id[:at])
+	}
+}
+
+func (s *Server) duplicatesRoleAssignment(id string, sent document) bool {
+	if !strings.Contains(id, roleAssignmentsPath) {
+		return false
+	}
+	grant := func(d document) []byte {
+		return fmt.Appendf(nil, "%s %s", d.child("properties")["principalId"], d.child("properties")["roleDefinitionId"])
+	}
+	for _, other := range s.children(path.Dir(id)) {
+		if bytes.Equal(grant(other), grant(sent)) {
+			return true
+		}
+	}
+	return false
+}
+
+// createdStatus is the one status that the provider's client takes for a PUT
+// of a backup policy, and one that every other client takes.
+func createdStatus(id string) int {
+	if strings.Contains(id, "/backuppolicies/") {
+		return http.StatusOK
+	}
+	return http.StatusCreated
+}

@@ -1,0 +1,95 @@
+package fakearm
+
+import (
+	"encoding/json"
+	"maps"
+	"net/http"
+	"path"
+	"slices"
+	"strings"
+)
+
+// Put stores a resource as if someone else had created it.
+func (s *Server) Put(id, body string) error {
+	var resource document
+	if err := json.Unmarshal([]byte(body), &resource); err != nil {
+		return err
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.store(id, resource)
+	return nil
+}
+
+// Remove deletes a resource and all below it, as if someone else had.
+func (s *Server) Remove(id string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.remove(strings.ToLower(id))
+}
+
+// IDs lists every resource and extension, lower-cased and sorted.
+func (s *Server) IDs() []string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	ids := slices.AppendSeq(slices.Collect(maps.Keys(s.resources)), maps.Keys(s.extensions))
+	slices.Sort(ids)
+	return ids
+}
+
+// serveResource echoes what was PUT, for every type but extensions.
+func (s *Server) serveResource(call Request) reply {
+	id := strings.ToLower(call.Path)
+	resource, exists := s.resources[id]
+	switch {
+	case call.Method == http.MethodPut:
+		var sent document
+		if err := json.Unmarshal(call.Body, &sent); err != nil {
+			return refuse(http.StatusBadRequest, "InvalidRequestContent", err.Error())
+		}
+		if s.duplicatesRoleAssignment(id, sent) {
+			return refuse(http.StatusConflict, "RoleAssignmentExists", "the role assignment already exists")
+		}
+		s.store(call.Path, sent)
+		return s.accept(createdStatus(id), call.Path, encode(sent), operation{})
+	case !exists:
+		return notFound(call.Path)
+	case call.Method == http.MethodGet:
+		return found(resource)
+	case call.Method == http.MethodDelete:
+		s.remove(id)
+		return reply{status: http.StatusOK}
+	}
+	return refuse(http.StatusMethodNotAllowed, "NotModelled", "the stand-in has no "+call.Method+" for "+call.Path)
+}
+
+func (s *Server) store(id string, resource document) {
+	resource["id"], resource["name"] = encode(id), encode(path.Base(id))
+	resource.set("properties", "provisioningState", "Succeeded")
+	s.complete(id, resource)
+	s.resources[strings.ToLower(id)] = resource
+	s.removed = slices.DeleteFunc(s.removed, func(gone string) bool { return within(gone, strings.ToLower(id)) })
+}
+
+func (s *Server) remove(id string) {
+	maps.DeleteFunc(s.resources, func(other string, _ document) bool { return within(other, id) })
+	maps.DeleteFunc(s.extensions, func(other string, _ *Extension) bool { return within(other, id) })
+	s.removed = append(s.removed, id)
+}
+
+func (s *Server) hasRemovedParent(id string) bool {
+	return slices.ContainsFunc(s.removed, func(gone string) bool { return gone != id && within(id, gone) })
+}
+
+// children returns the resources directly below a lower-cased collection path.
+func (s *Server) children(collection string) []document {
+	list := []document{}
+	for _, id := range slices.Sorted(maps.Keys(s.resources)) {
+		if path.Dir(id) == collection {
+			list = append(list, s.resources[id])
+		}
+	}
+	return list
+}
+
+func within(id, ancestor string) bool { return id == ancestor || strings.HasPrefix(id, ancestor+"/") }

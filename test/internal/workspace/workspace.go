@@ -1,0 +1,126 @@
+// Package workspace runs Terraform on a scratch copy of the module, so that
+// nothing is written to the checkout.
+package workspace
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"terraform-azurerm-kubernetes-cluster-extension/test/internal/toolchain"
+)
+
+// Workspace is one root module, ready to be initialised.
+type Workspace struct {
+	Terraform toolchain.Terraform
+	Dir       string
+	Env       map[string]string // added to the process's environment
+}
+
+// New copies the product into scratch and opens its folder dir, which may be new.
+func New(tf toolchain.Terraform, scratch, dir string) (*Workspace, error) {
+	if err := copyProduct(scratch); err != nil {
+		return nil, err
+	}
+	return Open(tf, filepath.Join(scratch, dir))
+}
+
+// Open uses dir as it is, and creates it if need be.
+func Open(tf toolchain.Terraform, dir string) (*Workspace, error) {
+	w := &Workspace{Terraform: tf, Dir: dir, Env: map[string]string{
+		"CHECKPOINT_DISABLE": "1",
+		"TF_CLI_CONFIG_FILE": filepath.Join(dir, "empty.tfrc"),
+		"TF_IN_AUTOMATION":   "1",
+		"TF_INPUT":           "0",
+		"GOGC":               "400", // a fifth of a short run goes to collecting the provider's schema
+	}}
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return nil, err
+	}
+	return w, w.Write("empty.tfrc", "")
+}
+
+// Write puts a file into the workspace.
+func (w *Workspace) Write(name, text string) error {
+	return os.WriteFile(filepath.Join(w.Dir, name), []byte(text), 0o600)
+}
+
+// SetVariables writes the values as a file that every command loads. Unlike
+// -var, that keeps them out of logs and needs no escaping.
+func SetVariables[T any](w *Workspace, variables T) error {
+	text, err := json.Marshal(variables)
+	if err != nil {
+		return err
+	}
+	return w.Write("terraform.tfvars.json", string(text))
+}
+
+// Init installs modules, and providers from the local mirror. It locks their
+// versions without checksums, since checking one costs every later command a
+// pass over the provider's 370 MB.
+func (w *Workspace) Init(ctx context.Context) error {
+	if _, err := w.Run(ctx, "init", "-no-color", "-backend=false", "-upgrade", "-plugin-dir="+w.Terraform.Mirror); err != nil {
+		return err
+	}
+	var lock strings.Builder
+	for provider, version := range w.Terraform.Providers {
+		address := w.Terraform.Registry + "/hashicorp/" + provider
+		if _, err := os.Stat(filepath.Join(w.Dir, ".terraform", "providers", address)); err == nil {
+			fmt.Fprintf(&lock, "provider %q {\n  version = %q\n}\n", address, version)
+		}
+	}
+	return w.Write(".terraform.lock.hcl", lock.String())
+}
+
+// Command prepares a program to run in the workspace. When ctx ends it is
+// interrupted, so that Terraform can save its state, and killed a minute later.
+func (w *Workspace) Command(ctx context.Context, program string, args ...string) *exec.Cmd {
+	command := exec.CommandContext(ctx, program, args...)
+	command.Dir = w.Dir
+	command.Env = command.Environ()
+	for name, value := range w.Env {
+		command.Env = append(command.Env, name+"="+value)
+	}
+	command.Cancel = func() error { return command.Process.Signal(os.Interrupt) }
+	command.WaitDelay = time.Minute
+	return command
+}
+
+// Run runs Terraform and returns its standard output.
+func (w *Workspace) Run(ctx context.Context, args ...string) (string, error) {
+	var stderr strings.Builder
+	command := w.Command(ctx, w.Terraform.Binary, args...)
+	command.Stderr = &stderr
+	stdout, err := command.Output()
+	if err != nil {
+		return string(stdout), fmt.Errorf("terraform %s: %w\n%s", args[0], err, stderr.String())
+	}
+	return string(stdout), nil
+}
+
+// AddEnv adds to the environment of every command.
+func (w *Workspace) AddEnv(env map[string]string) { maps.Copy(w.Env, env) }
+
+// TakeAzureEnv removes from this process, and returns, every variable that
+// could steer Terraform or sign it in to a real subscription.
+func TakeAzureEnv() (map[string]string, error) {
+	taken := map[string]string{}
+	for _, entry := range os.Environ() {
+		name, value, _ := strings.Cut(entry, "=")
+		prefix, _, _ := strings.Cut(name, "_")
+		if name == "ARM_FIVEPOINTZERO_BETA" || (prefix != "ARM" && prefix != "AZURE" && prefix != "TF") {
+			continue
+		}
+		taken[name] = value
+		if err := os.Unsetenv(name); err != nil {
+			return nil, err
+		}
+	}
+	return taken, nil
+}
