@@ -62,6 +62,11 @@ resource "azurerm_kubernetes_cluster_extension" "this" {
     ignore_changes       = [cluster_id, extension_type, release_train]
     replace_triggered_by = [terraform_data.caseless]
 
+    precondition {
+      condition     = local.check_level != "error" || local.findings_text == ""
+      error_message = local.findings_text
+    }
+
     # Without this, ignore_changes would hide a wrong import or a change made in Azure.
     postcondition {
       condition = alltrue([

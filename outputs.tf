@@ -22,11 +22,6 @@ locals {
 
   setting_keys            = nonsensitive(sort(keys(var.configuration_settings)))
   protected_setting_count = nonsensitive(length(var.configuration_protected_settings))
-
-  unmanaged_setting_keys = nonsensitive(sort(setsubtract(
-    keys(coalesce(azurerm_kubernetes_cluster_extension.this.configuration_settings, {})),
-    local.setting_keys,
-  )))
 }
 
 output "id" {
@@ -137,6 +132,11 @@ output "configuration_setting_count" {
 output "unmanaged_setting_keys" {
   description = "Public keys that Azure holds and the call does not, sorted. Read it after an apply."
   value       = local.unmanaged_setting_keys
+
+  precondition {
+    condition     = local.check_level != "error" || local.unmanaged_text == ""
+    error_message = local.unmanaged_message
+  }
 }
 
 output "has_protected_settings" {
@@ -171,7 +171,7 @@ output "has_aks_assigned_identity" {
 
 output "findings" {
   description = "What is probably wrong with the call, as a list of `{ rule, message }`. Known at plan."
-  value       = []
+  value       = module.catalog.findings
 }
 
 output "arm_resource_type" {

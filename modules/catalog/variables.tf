@@ -1,0 +1,50 @@
+variable "name" {
+  description = "Name of the extension."
+  type        = string
+  nullable    = false
+}
+
+variable "extension_type" {
+  description = "Type of the extension, in any letter case."
+  type        = string
+  nullable    = false
+}
+
+variable "namespaces" {
+  description = "The namespace that the call names, if any."
+  type = object({
+    release_namespace = optional(string)
+    target_namespace  = optional(string)
+  })
+  default  = {}
+  nullable = false
+}
+
+variable "marketplace_plan" {
+  description = "Whether the call has a Marketplace plan."
+  type        = bool
+  default     = false
+  nullable    = false
+}
+
+variable "settings" {
+  description = "Public settings of each install, under a label of your choice."
+  type        = map(map(string))
+  default     = { this = {} }
+  nullable    = false
+}
+
+variable "protected_keys" {
+  description = "Keys of each install's protected settings, under the labels of `settings`. No finding names one."
+  type        = map(list(string))
+  default     = {}
+  nullable    = false
+  sensitive   = true
+}
+
+variable "ignore" {
+  description = "Rule names and setting keys to pass over."
+  type        = list(string)
+  default     = []
+  nullable    = false
+}
