@@ -1,0 +1,59 @@
+variable "name" {
+  description = "Name of the extension on the cluster."
+  type        = string
+  default     = "dapr"
+  nullable    = false
+}
+
+variable "high_availability_enabled" {
+  description = "Run three replicas of the control plane. Azure cannot change this after creation."
+  type        = bool
+  default     = true
+  nullable    = false
+}
+
+variable "mtls_enabled" {
+  description = "Encrypt and authenticate traffic between sidecars."
+  type        = bool
+  default     = true
+  nullable    = false
+}
+
+variable "metrics_enabled" {
+  description = "Expose Prometheus metrics."
+  type        = bool
+  default     = true
+  nullable    = false
+}
+
+variable "node_selector" {
+  description = "Node labels that the control plane must run on. Write them as Kubernetes does: the module escapes the dots."
+  type        = map(string)
+  default     = {}
+  nullable    = false
+}
+
+variable "certificates" {
+  description = "Your own trust root as PEM text, all three or none. Without them Dapr makes certificates that last one year."
+  type = object({
+    root_certificate_pem   = optional(string)
+    issuer_certificate_pem = optional(string)
+    issuer_key_pem         = optional(string)
+  })
+  default   = {}
+  nullable  = false
+  sensitive = true
+
+  validation {
+    condition     = contains([0, 3], length([for pem in values(var.certificates) : true if pem != null]))
+    error_message = "certificates needs all three fields or none, because Dapr ignores a partial set. Add what is missing."
+  }
+
+  validation {
+    condition = alltrue([
+      for field, pem in var.certificates :
+      pem == null || can(regex(field == "issuer_key_pem" ? "-----BEGIN [A-Z0-9 ]*PRIVATE KEY-----" : "-----BEGIN CERTIFICATE-----", pem))
+    ])
+    error_message = "certificates holds something other than the PEM text that its field names. Pass the file's contents, not its path and not base64, and check that key and certificate are not swapped."
+  }
+}

@@ -1,0 +1,132 @@
+locals {
+  # Read from the extension's ID, which is unknown while it is reinstalled. The
+  # configurations then go before it and return after it, as Azure asks.
+  cluster_id = split("/providers/Microsoft.KubernetesConfiguration/", module.extension.id)[0]
+
+  source_of = { for name, c in var.configurations : name => c.git != null ? "git" : c.bucket != null ? "bucket" : "blob" }
+
+  # Which source each entry of credentials is for. That much is not a secret.
+  credentials_for = {
+    for name in nonsensitive(keys(var.credentials)) : name => nonsensitive(
+      var.credentials[name].bucket_access_key != null ? "bucket" :
+      var.credentials[name].https_user != null || var.credentials[name].ssh_private_key != null ? "git" : "blob"
+    )
+  }
+
+  ways_to_sign_in = {
+    for name, c in var.configurations : name => length([
+      for given in [can(local.credentials_for[name]), c.local_auth_reference != null, try(c.blob.managed_identity_client_id != null, false)] : true if given
+    ])
+  }
+}
+
+resource "azurerm_kubernetes_flux_configuration" "this" {
+  for_each = var.configurations
+
+  name                              = each.key
+  cluster_id                        = local.cluster_id
+  namespace                         = coalesce(each.value.namespace, each.key)
+  scope                             = lower(each.value.scope)
+  continuous_reconciliation_enabled = each.value.continuous_reconciliation_enabled
+
+  dynamic "git_repository" {
+    for_each = each.value.git[*]
+    iterator = git
+
+    content {
+      url                      = git.value.url
+      reference_type           = lower(git.value.reference_type)
+      reference_value          = git.value.reference_value
+      provider                 = try({ azure = "Azure", generic = "Generic", github = "GitHub" }[lower(git.value.provider)], git.value.provider)
+      ssh_known_hosts_base64   = try(base64encode(git.value.ssh_known_hosts), null)
+      ssh_private_key_base64   = try(base64encode(var.credentials[each.key].ssh_private_key), null)
+      https_user               = try(var.credentials[each.key].https_user, null)
+      https_key_base64         = try(base64encode(var.credentials[each.key].https_key), null)
+      https_ca_cert_base64     = try(base64encode(var.credentials[each.key].https_ca_cert), null)
+      local_auth_reference     = each.value.local_auth_reference
+      sync_interval_in_seconds = each.value.sync_interval_in_seconds
+      timeout_in_seconds       = each.value.timeout_in_seconds
+    }
+  }
+
+  dynamic "bucket" {
+    for_each = each.value.bucket[*]
+
+    content {
+      url                      = bucket.value.url
+      bucket_name              = bucket.value.name
+      tls_enabled              = bucket.value.tls_enabled
+      access_key               = try(var.credentials[each.key].bucket_access_key, null)
+      secret_key_base64        = try(base64encode(var.credentials[each.key].bucket_secret_key), null)
+      local_auth_reference     = each.value.local_auth_reference
+      sync_interval_in_seconds = each.value.sync_interval_in_seconds
+      timeout_in_seconds       = each.value.timeout_in_seconds
+    }
+  }
+
+  dynamic "blob_storage" {
+    for_each = each.value.blob[*]
+    iterator = blob
+
+    content {
+      container_id             = blob.value.container_url
+      account_key              = try(var.credentials[each.key].blob_account_key, null)
+      sas_token                = try(var.credentials[each.key].blob_sas_token, null)
+      local_auth_reference     = each.value.local_auth_reference
+      sync_interval_in_seconds = each.value.sync_interval_in_seconds
+      timeout_in_seconds       = each.value.timeout_in_seconds
+
+      dynamic "managed_identity" {
+        for_each = blob.value.managed_identity_client_id[*]
+
+        content {
+          client_id = managed_identity.value
+        }
+      }
+    }
+  }
+
+  dynamic "kustomizations" {
+    for_each = each.value.kustomizations
+    iterator = k
+
+    content {
+      name                       = k.key
+      path                       = k.value.path
+      depends_on                 = k.value.depends_on
+      garbage_collection_enabled = k.value.garbage_collection_enabled
+      recreating_enabled         = k.value.recreating_enabled
+      wait                       = k.value.wait_enabled
+      sync_interval_in_seconds   = k.value.sync_interval_in_seconds
+      retry_interval_in_seconds  = k.value.retry_interval_in_seconds
+      timeout_in_seconds         = k.value.timeout_in_seconds
+
+      dynamic "post_build" {
+        for_each = length(keys(k.value.substitute)) + length(k.value.substitute_from) > 0 ? [1] : []
+
+        content {
+          substitute = k.value.substitute
+
+          dynamic "substitute_from" {
+            for_each = k.value.substitute_from
+
+            content {
+              kind     = substitute_from.value.kind
+              name     = substitute_from.value.name
+              optional = substitute_from.value.optional
+            }
+          }
+        }
+      }
+    }
+  }
+
+  depends_on = [azurerm_federated_identity_credential.controller, azurerm_role_assignment.registry]
+
+  lifecycle {
+    precondition {
+      condition     = local.ways_to_sign_in[each.key] == 1 || (local.ways_to_sign_in[each.key] == 0 && each.value.git != null)
+      error_message = "Configuration \"${each.key}\" needs exactly one way to sign in: an entry in credentials, local_auth_reference, or blob.managed_identity_client_id. Only a Git source may have none."
+    }
+  }
+}

@@ -1,0 +1,37 @@
+locals {
+  # source_enabled becomes source-controller, which is also its service account.
+  controllers = { for field, enabled in var.controllers : "${replace(trimsuffix(field, "_enabled"), "_", "-")}-controller" => enabled }
+
+  settings = merge(
+    { for controller, enabled in local.controllers : "${controller}.enabled" => tostring(enabled) },
+    {
+      "multiTenancy.enforce"        = tostring(var.multi_tenancy_enabled)
+      "helm-controller.detectDrift" = tostring(var.drift_detection_enabled)
+      "workloadIdentity.enable"     = tostring(var.workload_identity != null)
+    },
+    var.workload_identity == null ? {} : {
+      "workloadIdentity.azureClientId" = var.workload_identity.client_id
+      "workloadIdentity.azureTenantId" = var.workload_identity.tenant_id
+    },
+    var.configuration_settings,
+  )
+
+  namespace = "flux-system"
+}
+
+module "extension" {
+  source = "../.."
+
+  name           = var.name
+  cluster_id     = var.cluster_id
+  extension_type = "microsoft.flux"
+  release        = var.release
+  namespaces     = { release_namespace = local.namespace }
+
+  configuration_settings           = local.settings
+  configuration_protected_settings = var.configuration_protected_settings
+
+  timeouts            = var.timeouts
+  prevent_replacement = var.prevent_replacement
+  checks              = var.checks
+}

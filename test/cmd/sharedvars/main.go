@@ -1,0 +1,84 @@
+// Command sharedvars copies the root's variables into the submodules that take
+// the same inputs, since Terraform cannot share a variable block. With -check
+// it changes nothing and fails if a copy is stale.
+package main
+
+import (
+	"bytes"
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclwrite"
+	"github.com/zclconf/go-cty/cty"
+)
+
+const header = "# Generated from the root module's variables.tf by \"make pre-commit\". Do not edit.\n"
+
+type share struct {
+	variables []string
+	validates bool // false where the module calls the root, which validates for it
+}
+
+func main() {
+	log.SetFlags(0)
+	check := flag.Bool("check", false, "fail if a copy is stale")
+	flag.Parse()
+
+	common := []string{"release", "configuration_settings", "configuration_protected_settings", "timeouts", "prevent_replacement", "checks"}
+	ready := share{variables: append([]string{"cluster_id"}, common...)}
+	fleet := share{variables: append([]string{"name", "extension_type", "namespaces", "plan"}, common...), validates: true}
+
+	for module, s := range map[string]share{"azureml": ready, "backup": ready, "dapr": ready, "flux": ready, "multi-cluster": fleet} {
+		if err := s.sync(filepath.Join("modules", module, "variables_shared.tf"), *check); err != nil {
+			log.Fatal(err)
+		}
+	}
+}
+
+func (s share) sync(path string, check bool) error {
+	want, err := s.render()
+	if err != nil {
+		return err
+	}
+	if !check {
+		return os.WriteFile(path, want, 0o644)
+	}
+	have, err := os.ReadFile(path)
+	if err == nil && !bytes.Equal(have, want) {
+		return fmt.Errorf("%s is stale: run make pre-commit", path)
+	}
+	return err
+}
+
+func (s share) render() ([]byte, error) {
+	source, err := os.ReadFile("variables.tf")
+	if err != nil {
+		return nil, err
+	}
+	root, diagnostics := hclwrite.ParseConfig(source, "variables.tf", hcl.InitialPos)
+	if diagnostics.HasErrors() {
+		return nil, diagnostics
+	}
+
+	text := []byte(header)
+	for _, variable := range root.Body().Blocks() {
+		name := variable.Labels()[0]
+		if !slices.Contains(s.variables, name) {
+			continue
+		}
+		if name == "prevent_replacement" {
+			variable.Body().SetAttributeValue("default", cty.True)
+		}
+		block := variable.BuildTokens(nil).Bytes()
+		if attributes, _, found := bytes.Cut(block, []byte("\n  validation {")); found && !s.validates {
+			block = append(attributes, "}\n"...)
+		}
+		text = append(append(text, '\n'), block...)
+	}
+	return hclwrite.Format(text), nil
+}
