@@ -1,0 +1,233 @@
+# Generated from the root module's variables.tf by "make pre-commit". Do not edit.
+
+variable "name" {
+  description = "Name of the extension on the cluster. Azure also uses it as the Helm release name."
+  type        = string
+  nullable    = false
+
+  validation {
+    condition     = !can(regex("(?i)subscriptions/", var.name))
+    error_message = "name is a Resource ID, but a short name such as \"flux\" belongs here. The cluster's ID goes in cluster_id."
+  }
+
+  validation {
+    condition     = can(regex("^[a-zA-Z0-9][a-zA-Z0-9.-]{0,252}$|(?i:subscriptions/)", var.name))
+    error_message = "name must be 1 to 253 letters, digits, hyphens or dots and start with a letter or digit, as in \"flux\". Remove spaces, underscores and other signs."
+  }
+}
+
+variable "extension_type" {
+  description = "Type of the extension, such as `microsoft.flux`, in any letter case."
+  type        = string
+  nullable    = false
+
+  validation {
+    condition     = var.extension_type != ""
+    error_message = "extension_type is empty. Set it to a type such as \"microsoft.flux\"."
+  }
+
+  validation {
+    condition     = !can(regex("[\\s\\p{Z}\\p{Cf}]", var.extension_type))
+    error_message = "extension_type contains whitespace or an invisible character. Remove it: a type is one word, such as \"microsoft.flux\"."
+  }
+
+  validation {
+    condition     = !can(regex("(?i)^(/?subscriptions/|Microsoft\\.KubernetesConfiguration/extension)\\S*$", var.extension_type))
+    error_message = "extension_type is a Resource ID or the ARM type that all extensions share. Name what to install, such as \"microsoft.flux\"."
+  }
+}
+
+variable "release" {
+  description = "Either `extension_version` to pin or `release_train` to follow. Neither means auto-upgrade on Stable. `version` and `train` exist only to be refused."
+  type = object({
+    extension_version = optional(string)
+    release_train     = optional(string)
+    version           = optional(string)
+    train             = optional(string)
+  })
+  default  = {}
+  nullable = false
+
+  validation {
+    condition     = var.release.version == null
+    error_message = "release.version is not read, so the extension would stay unpinned. Rename it to release.extension_version."
+  }
+
+  validation {
+    condition     = var.release.train == null
+    error_message = "release.train is not read, so the extension would follow Stable. Rename it to release.release_train."
+  }
+
+  validation {
+    condition     = var.release.extension_version == null || var.release.release_train == null
+    error_message = "release sets both extension_version and release_train, and the provider takes only one. Keep the train for automatic upgrades, or keep the version, knowing that a pin stops patches."
+  }
+
+  validation {
+    condition     = var.release.extension_version == null ? true : can(regex("^\\d+\\.\\d+\\.\\d+([-+][0-9A-Za-z.+-]+)?$", var.release.extension_version))
+    error_message = "release.extension_version must be a quoted x.y.z or x.y.z-suffix, such as \"1.14.4-msft.10\", with no \"v\" and no spaces. For the latest version, leave it out."
+  }
+
+  validation {
+    condition     = var.release.release_train == null ? true : can(regex("^[^\\s\\p{Z}]+$", var.release.release_train))
+    error_message = "release.release_train is blank or contains whitespace. Write one word, such as \"Preview\", or leave it out for Stable."
+  }
+
+  validation {
+    condition     = !can(regex("(?i)^(latest|v?\\d+(\\.\\S*)?)$", var.release.release_train))
+    error_message = "release.release_train holds a version or \"latest\", and neither is a train. Put a version in release.extension_version, or leave both out for the latest Stable release."
+  }
+
+  validation {
+    # Two words are one slip apart when dropping at most one letter from each makes them equal.
+    condition = alltrue([
+      for train in try(regexall("^[a-z]{5,8}$", lower(var.release.release_train)), []) :
+      contains(["stable", "preview"], train) || !anytrue([
+        for i in range(9) : can(regex(
+          "^(s?table|st?able|sta?ble|stab?le|stabl?e|stable?|p?review|pr?eview|pre?view|prev?iew|previ?ew|previe?w|preview?)$",
+          "${substr(train, 0, i)}${substr(train, i + 1, -1)}",
+        ))
+      ])
+    ])
+    error_message = "release.release_train is one slip away from \"Stable\" or \"Preview\". Correct the spelling."
+  }
+}
+
+variable "namespaces" {
+  description = "Either `release_namespace` for cluster scope or `target_namespace` for namespace scope. Neither lets Azure choose."
+  type = object({
+    release_namespace = optional(string)
+    target_namespace  = optional(string)
+  })
+  default  = {}
+  nullable = false
+
+  validation {
+    condition     = var.namespaces.release_namespace == null || var.namespaces.target_namespace == null
+    error_message = "namespaces sets both fields, but an extension has one scope. Keep release_namespace for cluster scope or target_namespace for namespace scope."
+  }
+
+  validation {
+    condition     = var.namespaces.release_namespace == null ? true : can(regex("^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$", var.namespaces.release_namespace))
+    error_message = "namespaces.release_namespace must be an RFC 1123 label: 1 to 63 lower-case letters, digits or hyphens, with no hyphen at either end."
+  }
+
+  validation {
+    condition     = var.namespaces.target_namespace == null ? true : can(regex("^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$", var.namespaces.target_namespace))
+    error_message = "namespaces.target_namespace must be an RFC 1123 label: 1 to 63 lower-case letters, digits or hyphens, with no hyphen at either end."
+  }
+}
+
+variable "configuration_settings" {
+  description = "Public settings, keyed by Helm value path. Azure keeps a key that you remove."
+  type        = map(string)
+  default     = {}
+  nullable    = false
+
+  validation {
+    condition     = alltrue([for key in keys(var.configuration_settings) : trimspace(key) != ""])
+    error_message = "configuration_settings has a blank key. Name the setting or remove the entry."
+  }
+
+  validation {
+    condition     = alltrue([for value in values(var.configuration_settings) : value != null && value != ""])
+    error_message = "configuration_settings has an empty or null value, which the provider cannot send. Give a value or remove the key: ${nonsensitive(join(", ", [for key, value in var.configuration_settings : key if value == null || value == ""]))}."
+  }
+
+  validation {
+    condition     = !anytrue([for value in values(var.configuration_settings) : can(regex("-----BEGIN [A-Z0-9 ]*PRIVATE KEY-----", value))])
+    error_message = "configuration_settings holds a PEM private key, which anyone who can read the extension could fetch. Move it to configuration_protected_settings."
+  }
+
+  validation {
+    # length() counts characters. 1 MiB of bytes is 1,398,102 characters of unpadded base64.
+    condition = length(var.configuration_settings) <= 2000 && length(trimsuffix(base64encode(
+      join("", keys(var.configuration_settings), compact(values(var.configuration_settings)))
+    ), "==")) <= 1398102
+    error_message = "configuration_settings is over this module's limit of 2,000 keys or 1 MiB. Keep bulk data in a ConfigMap and pass its name."
+  }
+}
+
+variable "configuration_protected_settings" {
+  description = "Secret settings. Azure replaces this map whole, so pass every key each time. The values are kept in the state."
+  type        = map(string)
+  default     = {}
+  nullable    = false
+  sensitive   = true
+
+  validation {
+    condition     = alltrue([for key in keys(var.configuration_protected_settings) : trimspace(key) != ""])
+    error_message = "configuration_protected_settings has a blank key. Name the setting or remove the entry."
+  }
+
+  validation {
+    condition     = alltrue([for value in values(var.configuration_protected_settings) : value != null && value != ""])
+    error_message = "configuration_protected_settings has an empty or null value, which the provider cannot send. Check that every secret was found, or remove the entry."
+  }
+
+  validation {
+    condition = length(var.configuration_protected_settings) <= 2000 && length(trimsuffix(base64encode(
+      join("", keys(var.configuration_protected_settings), compact(values(var.configuration_protected_settings)))
+    ), "==")) <= 1398102
+    error_message = "configuration_protected_settings is over this module's limit of 2,000 keys or 1 MiB. Keep bulk data in a Secret and pass its name."
+  }
+}
+
+variable "plan" {
+  description = "The Marketplace plan to buy. Null for an extension that is not a Marketplace offer."
+  type = object({
+    name           = string
+    product        = string
+    publisher      = string
+    promotion_code = optional(string)
+    version        = optional(string)
+  })
+  default = null
+
+  validation {
+    condition = var.plan == null ? true : alltrue([
+      for field, value in var.plan : value == null ? contains(["promotion_code", "version"], field) : trimspace(value) != ""
+    ])
+    error_message = "plan has a blank field. Copy name, product and publisher from the offer's usage information, and leave out promotion_code and version if you have none."
+  }
+}
+
+variable "timeouts" {
+  description = "How long to wait for each operation, such as `45m`. Null means 30 minutes, or 5 to read."
+  type = object({
+    create = optional(string)
+    read   = optional(string)
+    update = optional(string)
+    delete = optional(string)
+  })
+  default = null
+
+  validation {
+    condition = var.timeouts == null ? true : alltrue([
+      for value in values(var.timeouts) : value == null ? true : can(regex("^((\\d+\\.?\\d*|\\.\\d+)(ns|us|µs|μs|ms|s|m|h))+$", value))
+    ])
+    error_message = "timeouts holds a value that is not a Go duration. Write a number and a lower-case unit (s, m or h) with no space, such as \"45m\" or \"1h30m\"."
+  }
+}
+
+variable "prevent_replacement" {
+  description = "Fail the plan instead of uninstalling and reinstalling the extension."
+  type        = bool
+  default     = true
+  nullable    = false
+}
+
+variable "checks" {
+  description = "What findings do: `level` is `warn`, `error` or `off`, and `ignore` lists rule names or setting keys to pass over."
+  type = object({
+    level  = optional(string, "warn")
+    ignore = optional(list(string), [])
+  })
+  default  = {}
+  nullable = false
+
+  validation {
+    condition     = contains(["warn", "error", "off"], lower(var.checks.level))
+    error_message = "checks.level is not a known level. Use \"warn\", \"error\" or \"off\"."
+  }
+}
