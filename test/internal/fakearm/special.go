@@ -33,6 +33,9 @@ func (s *Server) serveSpecial(call Request, query url.Values) (reply, bool) {
 	switch path.Base(id) {
 	case "listclusterusercredential":
 		return found(document{}), true
+	case "providers":
+		registered := map[string]string{"namespace": "Microsoft.KubernetesConfiguration", "registrationState": "Registered"}
+		return found(document{"value": encode([]map[string]string{registered})}), true
 	case "resourcegroups", "resources":
 		return found(document{"value": encode(s.children(id))}), true
 	case "roledefinitions":
@@ -71,10 +74,12 @@ func (s *Server) duplicatesRoleAssignment(id string, sent document) bool {
 	return false
 }
 
-// createdStatus is the one status that the provider's client takes for a PUT
-// of a backup policy, and one that every other client takes.
-func createdStatus(id string) int {
-	if strings.Contains(id, "/backuppolicies/") {
+// successStatus is a status that the provider's client for that type takes.
+func successStatus(method, id string) int {
+	switch {
+	case method == http.MethodDelete && strings.Contains(id, "/managedclusters/"):
+		return http.StatusNoContent
+	case method == http.MethodDelete, strings.Contains(id, "/backuppolicies/"):
 		return http.StatusOK
 	}
 	return http.StatusCreated

@@ -51,14 +51,14 @@ func (s *Server) serveResource(call Request) reply {
 			return refuse(http.StatusConflict, "RoleAssignmentExists", "the role assignment already exists")
 		}
 		s.store(call.Path, sent)
-		return s.accept(createdStatus(id), call.Path, encode(sent), operation{})
+		return s.accept(successStatus(call.Method, id), call.Path, encode(sent), operation{})
 	case !exists:
 		return notFound(call.Path)
 	case call.Method == http.MethodGet:
 		return found(resource)
 	case call.Method == http.MethodDelete:
 		s.remove(id)
-		return reply{status: http.StatusOK}
+		return reply{status: successStatus(call.Method, id)}
 	}
 	return refuse(http.StatusMethodNotAllowed, "NotModelled", "the stand-in has no "+call.Method+" for "+call.Path)
 }

@@ -4,6 +4,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"terraform-azurerm-kubernetes-cluster-extension/test/internal/toolchain"
@@ -31,7 +32,33 @@ func ProductFiles() ([]string, error) {
 	return files, err
 }
 
-func copyProduct(target string) error {
+// Modules lists every folder that holds HCL, relative to the repository.
+func Modules() ([]string, error) {
+	files, err := ProductFiles()
+	var folders []string
+	for _, file := range files {
+		if filepath.Ext(file) == ".tf" {
+			folders = append(folders, filepath.Dir(file))
+		}
+	}
+	slices.Sort(folders)
+	return slices.Compact(folders), err
+}
+
+// Examples lists the names of the examples.
+func Examples() ([]string, error) {
+	folders, err := Modules()
+	var names []string
+	for _, folder := range folders {
+		if filepath.Dir(folder) == "examples" {
+			names = append(names, filepath.Base(folder))
+		}
+	}
+	return names, err
+}
+
+// CopyProduct copies the files that users get into target.
+func CopyProduct(target string) error {
 	repository, err := toolchain.Repository()
 	if err != nil {
 		return err

@@ -25,7 +25,7 @@ type Workspace struct {
 
 // New copies the product into scratch and opens its folder dir, which may be new.
 func New(tf toolchain.Terraform, scratch, dir string) (*Workspace, error) {
-	if err := copyProduct(scratch); err != nil {
+	if err := CopyProduct(scratch); err != nil {
 		return nil, err
 	}
 	return Open(tf, filepath.Join(scratch, dir))
