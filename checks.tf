@@ -27,6 +27,15 @@ locals {
   ])
 }
 
+# Terraform does not evaluate an output again at apply if it was known at plan,
+# and only after the apply does the state show what Azure kept. This record's id
+# is unknown exactly when settings are about to be sent.
+resource "terraform_data" "settings_sent" {
+  lifecycle {
+    replace_triggered_by = [azurerm_kubernetes_cluster_extension.this]
+  }
+}
+
 # A check warns about a condition that is unknown at plan. Each can() below is
 # false only for text that is known and not empty.
 check "findings" {

@@ -74,12 +74,13 @@ resource "azurerm_kubernetes_cluster_extension" "this" {
         lower(self.extension_type) == local.caseless.extension_type,
         local.pinned ? true : lower(self.release_train) == local.caseless.release_train,
       ])
-      error_message = <<-EOT
+      error_message = nonsensitive(<<-EOT
         The extension in Azure is not the one that this call describes.
           Azure: type ${self.extension_type}, train ${local.pinned ? "(pinned)" : self.release_train}, cluster ${self.cluster_id}
           Call:  type ${var.extension_type}, train ${local.pinned ? "(pinned)" : local.train}, cluster ${local.cluster_id}
         To keep it, correct the call and, if the state lists this module's terraform_data.caseless, remove that with "terraform state rm". To reinstall it as the call describes, apply with -replace.
       EOT
+      )
     }
   }
 }

@@ -130,8 +130,8 @@ output "configuration_setting_count" {
 }
 
 output "unmanaged_setting_keys" {
-  description = "Public keys that Azure holds and the call does not, sorted. Read it after an apply."
-  value       = local.unmanaged_setting_keys
+  description = "Public keys that Azure holds and the call does not, sorted. Known after an apply that changes the extension."
+  value       = terraform_data.settings_sent.id == "" ? [] : local.unmanaged_setting_keys
 
   precondition {
     condition     = local.check_level != "error" || local.unmanaged_text == ""

@@ -62,7 +62,7 @@ resource "terraform_data" "guard" {
       condition     = self.input == local.instance_inputs
       error_message = <<-EOT
         The backup instance would be deleted and created again, which can cost its recovery points, and prevent_replacement is on.
-          ${join("\n  ", [for input, was in self.input : "${input}: ${was} -> ${local.instance_inputs[input]}" if was != local.instance_inputs[input]])}
+          ${nonsensitive(join("\n  ", [for input, was in self.input : "${input}: ${was} -> ${local.instance_inputs[input]}" if was != local.instance_inputs[input]]))}
         Undo the change. Or, to go ahead, set prevent_replacement = false for one apply.
       EOT
     }

@@ -3,7 +3,7 @@ locals {
   # configurations then go before it and return after it, as Azure asks.
   cluster_id = split("/providers/Microsoft.KubernetesConfiguration/", module.extension.id)[0]
 
-  source_of = { for name, c in var.configurations : name => c.git != null ? "git" : c.bucket != null ? "bucket" : "blob" }
+  source_of = { for name, c in var.configurations : name => nonsensitive(c.git != null ? "git" : c.bucket != null ? "bucket" : "blob") }
 
   # Which source each entry of credentials is for. That much is not a secret.
   credentials_for = {

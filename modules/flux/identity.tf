@@ -1,5 +1,5 @@
 resource "azurerm_federated_identity_credential" "controller" {
-  for_each = toset([for controller, enabled in local.controllers : controller if enabled && var.workload_identity != null])
+  for_each = toset([for controller, enabled in local.controllers : controller if enabled && local.has_identity])
 
   # The issuer's digest keeps names apart when clusters share an identity.
   name = "flux-${substr(sha1(var.workload_identity.oidc_issuer_url), 0, 8)}-${each.key}"
@@ -14,7 +14,7 @@ resource "azurerm_federated_identity_credential" "controller" {
 }
 
 resource "azurerm_role_assignment" "registry" {
-  for_each = var.workload_identity == null ? {} : var.workload_identity.registry_ids
+  for_each = local.has_identity ? var.workload_identity.registry_ids : {}
 
   scope = format(
     "/subscriptions/%[3]s/resourceGroups/%[5]s/providers/Microsoft.ContainerRegistry/registries/%[9]s",

@@ -2,14 +2,17 @@ locals {
   # source_enabled becomes source-controller, which is also its service account.
   controllers = { for field, enabled in var.controllers : "${replace(trimsuffix(field, "_enabled"), "_", "-")}-controller" => enabled }
 
+  # One sensitive field would make the whole comparison sensitive.
+  has_identity = nonsensitive(var.workload_identity != null)
+
   settings = merge(
     { for controller, enabled in local.controllers : "${controller}.enabled" => tostring(enabled) },
     {
       "multiTenancy.enforce"        = tostring(var.multi_tenancy_enabled)
       "helm-controller.detectDrift" = tostring(var.drift_detection_enabled)
-      "workloadIdentity.enable"     = tostring(var.workload_identity != null)
+      "workloadIdentity.enable"     = tostring(local.has_identity)
     },
-    var.workload_identity == null ? {} : {
+    !local.has_identity ? {} : {
       "workloadIdentity.azureClientId" = var.workload_identity.client_id
       "workloadIdentity.azureTenantId" = var.workload_identity.tenant_id
     },

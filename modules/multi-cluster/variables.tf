@@ -13,12 +13,12 @@ variable "clusters" {
       "(?i)\\x00/subscriptions/[^/\\s]+/resourceGroups/[^/\\s]+/providers/Microsoft\\.ContainerService/managedClusters/[\\w-]+\\x01",
       join("", [for cluster in var.clusters : "\u0000${try(coalesce(cluster.cluster_id), "")}\u0001"]),
     ))
-    error_message = "clusters has a cluster_id that is not the whole Resource ID of an AKS cluster. Arc clusters, fleets, node pools and extensions do not count, and nothing may follow the cluster's name. Correct: ${join(", ", [for key, cluster in var.clusters : key if !can([regex("(?i)^/subscriptions/\\S+/managedClusters/[\\w-]+$", cluster.cluster_id), true][1])])}."
+    error_message = "clusters has a cluster_id that is not the whole Resource ID of an AKS cluster. Arc clusters, fleets, node pools and extensions do not count, and nothing may follow the cluster's name. Correct: ${nonsensitive(join(", ", [for key, cluster in var.clusters : key if !can([regex("(?i)^/subscriptions/\\S+/managedClusters/[\\w-]+$", cluster.cluster_id), true][1])]))}."
   }
 
   validation {
     condition     = length(var.clusters) == length(toset([for key, cluster in var.clusters : try(lower(cluster.cluster_id), key)]))
-    error_message = "clusters lists a cluster twice, whatever the letter case. Keep one key of each group: ${join("; ", [for group in values({ for key, cluster in var.clusters : try(lower(cluster.cluster_id), key) => key... }) : join(", ", group) if length(group) > 1])}."
+    error_message = "clusters lists a cluster twice, whatever the letter case. Keep one key of each group: ${nonsensitive(join("; ", [for group in values({ for key, cluster in var.clusters : try(lower(cluster.cluster_id), key) => key... }) : join(", ", group) if length(group) > 1]))}."
   }
 
   validation {
