@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"time"
 
@@ -38,7 +39,7 @@ func Open(tf toolchain.Terraform, dir string) (*Workspace, error) {
 		"TF_CLI_CONFIG_FILE": filepath.Join(dir, "empty.tfrc"),
 		"TF_IN_AUTOMATION":   "1",
 		"TF_INPUT":           "0",
-		"GOGC":               "400", // a fifth of a short run goes to collecting the provider's schema
+		"GOGC":               "300", // short runs spend much of their time collecting garbage
 	}}
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return nil, err
@@ -61,21 +62,31 @@ func SetVariables[T any](w *Workspace, variables T) error {
 	return w.Write("terraform.tfvars.json", string(text))
 }
 
-// Init installs modules, and providers from the local mirror. It locks their
-// versions without checksums, since checking one costs every later command a
-// pass over the provider's 370 MB.
+// Init does the work of "terraform init" from the local mirror, but without
+// checksums: each costs a pass over the provider's 370 MB, in every later command too.
 func (w *Workspace) Init(ctx context.Context) error {
-	if _, err := w.Run(ctx, "init", "-no-color", "-backend=false", "-upgrade", "-plugin-dir="+w.Terraform.Mirror); err != nil {
+	installed := filepath.Join(w.Dir, ".terraform", "providers")
+	if err := os.RemoveAll(installed); err != nil {
 		return err
 	}
 	var lock strings.Builder
 	for provider, version := range w.Terraform.Providers {
 		address := w.Terraform.Registry + "/hashicorp/" + provider
-		if _, err := os.Stat(filepath.Join(w.Dir, ".terraform", "providers", address)); err == nil {
-			fmt.Fprintf(&lock, "provider %q {\n  version = %q\n}\n", address, version)
+		fmt.Fprintf(&lock, "provider %q {\n  version = %q\n}\n", address, version)
+
+		build := filepath.Join(address, version, runtime.GOOS+"_"+runtime.GOARCH)
+		if err := os.MkdirAll(filepath.Dir(filepath.Join(installed, build)), 0o755); err != nil {
+			return err
+		}
+		if err := os.Symlink(filepath.Join(w.Terraform.Mirror, build), filepath.Join(installed, build)); err != nil {
+			return err
 		}
 	}
-	return w.Write(".terraform.lock.hcl", lock.String())
+	if err := w.Write(".terraform.lock.hcl", lock.String()); err != nil {
+		return err
+	}
+	_, err := w.Run(ctx, "get", "-no-color")
+	return err
 }
 
 // Command prepares a program to run in the workspace. When ctx ends it is

@@ -1,0 +1,119 @@
+//go:build linux
+
+package test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"terraform-azurerm-kubernetes-cluster-extension/test/internal/fakearm"
+)
+
+// Each shape installs Flux on every cluster of local.clusters.
+const (
+	bareShape = `resource "azurerm_kubernetes_cluster_extension" "this" {
+  for_each       = local.clusters
+  cluster_id     = each.value.cluster_id
+  name           = "flux"
+  extension_type = "microsoft.flux"
+}`
+	rootShape = `module "flux" {
+  source         = "../"
+  for_each       = local.clusters
+  cluster_id     = each.value.cluster_id
+  name           = "flux"
+  extension_type = "microsoft.flux"
+}`
+	fleetShape = `module "flux" {
+  source              = "../modules/multi-cluster"
+  clusters            = local.clusters
+  name                = "flux"
+  extension_type      = "microsoft.flux"
+  prevent_replacement = true
+}`
+)
+
+// asUsersRunIt initialises with checksums and drops the tests' tuning of the Go runtime.
+func asUsersRunIt(b *testing.B, config string) *stack {
+	b.Helper()
+	s := newStack(b, fakearm.Options{})
+	delete(s.Env, "GOGC")
+	s.write("main.tf", config)
+	s.mustRun(b, "init", "-plugin-dir="+s.Terraform.Mirror)
+	return s
+}
+
+// mustRun returns the command's time and the peak memory of its largest process, in MiB.
+func (s *stack) mustRun(b *testing.B, arguments ...string) (seconds, memory float64) {
+	b.Helper()
+	command := s.Command(b.Context(), s.Terraform.Binary, arguments...)
+	var stderr strings.Builder
+	command.Stderr = &stderr
+	start := time.Now()
+	require.NoError(b, command.Run(), &stderr)
+	usage, ok := command.ProcessState.SysUsage().(*syscall.Rusage)
+	require.True(b, ok)
+	return time.Since(start).Seconds(), float64(usage.Maxrss) / 1024
+}
+
+// race plans the two stacks in turn, so that both meet the same noise, and reports medians.
+func race(b *testing.B, base, subject *stack, flags ...string) {
+	b.Helper()
+	samples := map[string][]float64{}
+	for b.Loop() {
+		baseSeconds, baseMemory := base.mustRun(b, append([]string{"plan"}, flags...)...)
+		seconds, memory := subject.mustRun(b, append([]string{"plan"}, flags...)...)
+		for unit, value := range map[string]float64{"base-s": baseSeconds, "base-MiB": baseMemory, "s": seconds, "MiB": memory, "ratio": seconds / baseSeconds} {
+			samples[unit] = append(samples[unit], value)
+		}
+	}
+	for unit, values := range samples {
+		slices.Sort(values)
+		b.ReportMetric(values[len(values)/2], unit)
+	}
+	b.ReportMetric(0, "ns/op")
+}
+
+func BenchmarkPlanAgainstTheBareResource(b *testing.B) {
+	for _, c := range []struct {
+		name, shape string
+		clusters    int
+	}{
+		{"root", rootShape, 1}, {"root", rootShape, 10}, {"root", rootShape, 100},
+		{"multi-cluster", fleetShape, 1}, {"multi-cluster", fleetShape, 100}, {"multi-cluster", fleetShape, 1000},
+	} {
+		b.Run(fmt.Sprintf("%s/%d", c.name, c.clusters), func(b *testing.B) {
+			clusters := fmt.Sprintf("\nlocals {\n  clusters = { for i in range(%d) : \"c${i}\" => { cluster_id = %q } }\n}\n", c.clusters, fakearm.ClusterID("c${i}"))
+			bare, module := asUsersRunIt(b, bareShape+clusters), asUsersRunIt(b, c.shape+clusters)
+			b.Run("first", func(b *testing.B) { race(b, bare, module) })
+			b.Run("no-change", func(b *testing.B) {
+				bare.mustRun(b, "apply", "-auto-approve")
+				module.mustRun(b, "apply", "-auto-approve")
+				race(b, bare, module, "-detailed-exitcode")
+			})
+		})
+	}
+}
+
+func BenchmarkPlanOf500KeysAgainst50(b *testing.B) {
+	for name, prefix := range map[string]string{"clean": "dapr_sidecar_injector.extraEnvVars.VARIABLE_", "flagged": "component.nested.setting"} {
+		b.Run(name, func(b *testing.B) {
+			withKeys := func(count int) *stack {
+				return asUsersRunIt(b, fmt.Sprintf(`module "dapr" {
+  source                 = "../"
+  name                   = "dapr"
+  cluster_id             = %q
+  extension_type         = "Microsoft.Dapr"
+  configuration_settings = %s
+}`, fakearm.ClusterID("aks"), jsonText(b, numberedSettings(prefix, count))))
+			}
+			race(b, withKeys(50), withKeys(500))
+		})
+	}
+}

@@ -1,0 +1,168 @@
+package test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"terraform-azurerm-kubernetes-cluster-extension/test/internal/example"
+)
+
+// catalogCase is a call to modules/catalog, and the one rule that it is about.
+type catalogCase struct {
+	rule      string
+	says      string // a part of the message, or "" if the rule must stay quiet
+	kind      string // the extension type
+	public    string // the body of an HCL map
+	protected []string
+	more      args
+}
+
+const (
+	flux    = "microsoft.flux"
+	dapr    = "Microsoft.Dapr"
+	argo    = "Microsoft.ArgoCD"
+	azureML = "Microsoft.AzureML.Kubernetes"
+	backup  = "microsoft.dataprotection.kubernetes"
+	other   = "Contoso.App"
+)
+
+var catalogCases = []catalogCase{
+	{rule: "unknown_key", says: `Did you mean "workloadIdentity.enable"?`, kind: flux, public: `"workloadIdentity.enabled" = true`},
+	{rule: "unknown_key", says: `Did you mean "multiTenancy.enforce"?`, kind: flux, public: `"multi_tenancy.Enforce" = true`},
+	{rule: "unknown_key", says: `Did you mean "helm-controller.detectDrift"?`, kind: flux, public: `"helm-controller.detectDrfit" = true`},
+	{rule: "unknown_key", says: `Did you mean "source-controller.featureGates"?`, kind: flux, public: `"sourceController.featureGates" = "a"`},
+	{rule: "unknown_key", says: `Did you mean "global.ha.enabled"?`, kind: dapr, public: `"ha.enabled" = true`},
+	{rule: "unknown_key", says: `Did you mean "configs.cm.oidc\.config"?`, kind: argo, public: `"configs.cm.oidc.config" = "a"`},
+	{rule: "unknown_key", says: `"git.username" is not a setting`, kind: flux, public: `"git.username" = "a"`},
+	{rule: "unknown_key", says: `"anything" is not a setting`, kind: "microsoft.kueue", public: `anything = "a"`},
+	{rule: "unknown_key", says: `"…" is not a setting`, kind: flux, public: `"…" = "a", "." = "b"`},
+	{rule: "unknown_key", says: "A protected key is not a setting", kind: flux, protected: []string{secretKey}},
+	{rule: "unknown_key", says: "Check it against", kind: dapr, public: `"dapr_sentry.tls.issuer.keyPem" = "a"`, protected: []string{"dapr_sentry.tls.issuer.keyPEM"}},
+	{rule: "unknown_key", kind: dapr, public: `"dapr_scheduler.etcdMaxWals" = 4, "global.tolerations[0].key" = "a", "global.nodeSelector.kubernetes\\.io/os" = "linux"`},
+	{rule: "unknown_key", kind: "microsoft.kuberay", public: `anything = "a"`},
+	{rule: "unknown_key", kind: flux, public: `private = "a"`, more: args{"ignore": `["private"]`}},
+	{rule: "unknown_key", kind: flux, public: `private = "a"`, more: args{"ignore": `["unknown_key"]`}},
+
+	{rule: "missing_key", says: `needs "credentials.tenantId"`, kind: backup},
+	{rule: "missing_key", says: `"enableTraining" or "enableInference"`, kind: azureML},
+	{rule: "missing_key", says: `when "enableInference" is true`, kind: azureML, public: `enableInference = "True", sslSecret = "tls"`},
+	{rule: "missing_key", kind: azureML, public: `enableInference = "True"`, protected: []string{"scoringFe.sslCert"}},
+	{rule: "missing_key", kind: flux, public: `"workloadIdentity.enable" = false`},
+
+	{rule: "cli_only_key", says: "Use configuration.backupStorageLocation.bucket.", kind: backup, public: `blobContainer = "a"`},
+	{rule: "cli_only_key", says: "Use scoringFe.sslKey", kind: azureML, public: `sslKeyPemFile = "a"`},
+	{rule: "cli_only_key", says: "A protected key is read by the Azure CLI only", kind: azureML, protected: []string{"sslKeyPemFile"}},
+	{rule: "cli_only_key", kind: other, public: `blobContainer = "a"`},
+
+	{rule: "arm_property", says: "Auto-upgrade is on unless", kind: other, public: `"auto-upgrade-minor-version" = true`},
+	{rule: "arm_property", says: "Use release.extension_version.", kind: flux, public: `version = "1.2.3"`},
+	{rule: "arm_property", kind: other, public: `version = "1.2.3", scope = "a"`},
+
+	{rule: "invalid_value", says: "Use one of: true, false.", kind: flux, public: `useKubeletIdentity = sensitive("yes-` + example.Canary + `")`},
+	{rule: "invalid_value", says: "Use one of: debug, info, error.", kind: flux, public: `"helm-controller.log-level" = "verbose"`},
+	{rule: "invalid_value", kind: azureML, public: `enableTraining = "True", inferenceRouterServiceType = "LoadBalancer"`},
+	{rule: "invalid_value", kind: flux, public: `useKubeletIdentity = terraform_data.later.id`},
+
+	{rule: "key_collision", says: `"a.b" is both a value and the parent of "a.b.c.d"`, kind: other, public: `"a.b" = 1, "a.b.c.d" = 2`},
+	{rule: "key_collision", says: `parent of "list[0]"`, kind: other, public: `list = 1, "list[0]" = 2`},
+	{rule: "key_collision", says: "A protected key is both a value and the parent of another key", kind: other, public: `"` + secretKey + `.a" = 1`, protected: []string{secretKey}},
+	{rule: "key_collision", kind: other, public: `a = 1, "a\\.b" = 2, ab = 3, "list[0]" = 4, "list[1].a" = 5, "list[10]" = 6`},
+
+	{rule: "key_in_both_maps", says: "also a public setting", kind: flux, public: `"` + secretKey + `.token" = 1`, protected: []string{secretKey + ".token"}},
+	{rule: "key_in_both_maps", kind: other, public: `a = 1`, protected: []string{"b"}},
+
+	{rule: "public_secret", says: `"apiKey" looks like a secret`, kind: other, public: `apiKey = terraform_data.later.id`},
+	{rule: "public_secret", says: `"auth.ROOT_PASSWORD" looks like a secret`, kind: other, public: `"auth.ROOT_PASSWORD" = "a"`},
+	{rule: "public_secret", says: `"scoringFe.sslKey" looks like a secret`, kind: azureML, public: `"scoringFe.sslKey" = "a"`},
+	{rule: "public_secret", kind: other, protected: []string{"apiKey"}, public: `"credentials.tenantId" = "a", "redisSecretInit.enabled" = true, sslSecret = "a",
+		"auth.existingSecretKey" = "a", "tolerations[0].key" = "a", "auth.usePassword" = terraform_data.later.id, "rotate.token" = "True", tokenUrl = "a"`},
+
+	{rule: "wrong_scope", says: "cluster scope only", kind: azureML, more: args{"namespaces": `{ target_namespace = "azureml" }`}},
+	{rule: "wrong_scope", kind: other, more: args{"namespaces": `{ target_namespace = "app" }`}},
+	{rule: "wrong_namespace", says: "belongs in the namespace flux-system", kind: flux, more: args{"namespaces": `{ release_namespace = "argocd" }`}},
+	{rule: "wrong_namespace", kind: dapr, more: args{"namespaces": `{ release_namespace = "platform" }`}},
+	{rule: "wrong_namespace", kind: flux, more: args{"namespaces": `{ release_namespace = terraform_data.later.id }`}},
+
+	{rule: "not_for_aks", says: "set azure_policy_enabled", kind: "Microsoft.PolicyInsights"},
+	{rule: "not_for_aks", says: "Arc-connected clusters only", kind: "microsoft.certmanagement"},
+	{rule: "not_for_aks", kind: flux},
+
+	{rule: "unknown_type", says: `Did you mean "microsoft.flux"?`, kind: "microsoft.fluxcd"},
+	{rule: "unknown_type", says: `Did you mean "microsoft.dapr"?`, kind: "Microsft.Dapr"},
+	{rule: "unknown_type", says: `Did you mean "microsoft.azureml.kubernetes"?`, kind: "azureml"},
+	{rule: "unknown_type", says: `no type "microsoft.x/../../variables"`, kind: "microsoft.x/../../variables"},
+	{rule: "unknown_type", kind: "contoso.flux"},
+	{rule: "unknown_type", kind: "azure-vote", more: args{"marketplace_plan": "true"}},
+
+	{rule: "helm_name", says: "Helm is likely to refuse", kind: other, more: args{"name": `"microsoft.storage"`}},
+	{rule: "helm_name", says: "at most 53", kind: other, more: args{"name": quote(strings.Repeat("a", 54))}},
+	{rule: "helm_name", kind: other, more: args{"name": quote(strings.Repeat("a", 53))}},
+}
+
+// judge plans calls to modules/catalog, which needs no provider, and returns their findings.
+func judge(t *testing.T, cases []catalogCase) [][]finding {
+	t.Helper()
+	all := calls{}
+	for i, c := range cases {
+		all[fmt.Sprint("case", i)] = args{
+			"source":         `"../modules/catalog"`,
+			"name":           `"app"`,
+			"extension_type": quote(c.kind),
+			"settings":       "{ this = { " + c.public + " } }",
+			"protected_keys": "{ this = " + jsonText(t, append([]string{}, c.protected...)) + " }",
+		}.with(c.more)
+	}
+	s := open(t, "caller")
+	s.Terraform.Providers = nil
+	s.call(all)
+	plan := s.plan()
+
+	found := make([][]finding, len(cases))
+	for i := range cases {
+		found[i] = plannedOutput[map[string][]finding](t, plan, fmt.Sprint("case", i))["findings"]
+		require.NotNil(t, found[i], "findings are unknown at plan for %+v", cases[i])
+	}
+	return found
+}
+
+func TestEachRuleFiresAndStaysQuiet(t *testing.T) {
+	t.Parallel()
+	// Terraform orders a graph of many modules in more than linear time.
+	for batch := range slices.Chunk(catalogCases, 8) {
+		for i, findings := range judge(t, batch) {
+			c := batch[i]
+			var messages []string
+			for _, f := range findings {
+				for _, key := range c.protected {
+					assert.NotContains(t, f.Message, key, "a finding names a protected key")
+				}
+				if f.Rule == c.rule {
+					messages = append(messages, f.Message)
+				}
+			}
+			if c.says == "" {
+				assert.Empty(t, messages, "%+v", c)
+			} else {
+				assert.Contains(t, strings.Join(messages, "\n"), c.says, "%+v", c)
+			}
+		}
+	}
+}
+
+func TestEveryRuleIsTestedBothWaysAndDocumented(t *testing.T) {
+	t.Parallel()
+	rules, diagnostics := hcl.ExprMap(blocks(parse(t, "modules/catalog/main.tf"), "locals")[0].Body.Attributes["rules"].Expr)
+	require.Empty(t, diagnostics)
+	for _, pair := range rules {
+		rule := hcl.ExprAsKeyword(pair.Key)
+		assert.True(t, slices.ContainsFunc(catalogCases, func(c catalogCase) bool { return c.rule == rule && c.says != "" }), "%s never fires", rule)
+		assert.True(t, slices.ContainsFunc(catalogCases, func(c catalogCase) bool { return c.rule == rule && c.says == "" }), "%s is never quiet", rule)
+		assert.Contains(t, read(t, "docs/checks.md"), "`"+rule+"`")
+	}
+}

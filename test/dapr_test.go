@@ -1,0 +1,54 @@
+package test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"terraform-azurerm-kubernetes-cluster-extension/test/internal/example"
+	"terraform-azurerm-kubernetes-cluster-extension/test/internal/fakearm"
+)
+
+func TestTheDaprExampleSendsEverySwitch(t *testing.T) {
+	t.Parallel()
+	created, deleted := newExample(t, "dapr", fakearm.Options{}).roundTrip()
+	assert.Equal(t, map[string]string{
+		"global.clusterType": "managedclusters", "global.ha.enabled": "true", "global.mtls.enabled": "true", "global.prometheus.enabled": "true",
+		`global.nodeSelector.kubernetes\.azure\.com/mode`: "user",
+	}, body[fakearm.Extension](t, only(t, created, "/extensions/")).Properties.Settings)
+	assert.Equal(t, []string{"DELETE extensions/dapr"}, summary(deleted))
+}
+
+func TestDaprGuardsTheSettingsThatAzureCannotChange(t *testing.T) {
+	t.Parallel()
+	s := newStack(t, fakearm.Options{})
+	s.setSecrets(map[string]string{"certificate": example.Certificate, "key": example.PrivateKey})
+	call := ready("dapr", "aks", args{
+		"node_selector": `{ "already\\.escaped/label" = "a" }`,
+		"certificates":  strings.ReplaceAll(`{ root_certificate_pem = @.certificate, issuer_certificate_pem = @.certificate, issuer_key_pem = @.key }`, "@", secretsFile),
+	})
+	s.call(calls{"dapr": call})
+	assert.NotContains(t, s.apply(), "Warning:")
+	sent := body[fakearm.Extension](t, s.azure.TakeWrites()[0]).Properties
+	assert.Equal(t, example.PrivateKey, sent.Protected["dapr_sentry.tls.issuer.keyPEM"])
+	assert.Len(t, sent.Protected, 3)
+	assert.Contains(t, sent.Settings, `global.nodeSelector.already\.escaped/label`)
+
+	changed := call.with(args{
+		"high_availability_enabled": "false",
+		"mtls_enabled":              "false",
+		"configuration_settings":    `{ "dapr_placement.logLevel" = "debug", "dapr_placement.extraEnvVars.A" = sensitive(` + secretsFile + `.certificate) }`,
+	})
+	s.call(calls{"dapr": changed})
+	refusal := s.fails("plan")
+	assert.Contains(t, refusal, "dapr_placement.logLevel: (not set) -> debug global.ha.enabled: true -> false Undo the change.")
+
+	s.call(calls{"dapr": call.with(args{"mtls_enabled": "false"})})
+	s.apply()
+	assert.Equal(t, []string{"PATCH extensions/dapr"}, summary(s.azure.TakeWrites()), "other settings still update")
+
+	s.call(calls{"dapr": changed.with(args{"prevent_replacement": "false"})})
+	s.run("apply", "-auto-approve", "-replace=module.dapr.module.extension."+extensionAddress)
+	assert.Equal(t, []string{"DELETE extensions/dapr", "PUT extensions/dapr"}, summary(s.azure.TakeWrites()))
+}

@@ -1,0 +1,91 @@
+package test
+
+import (
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"terraform-azurerm-kubernetes-cluster-extension/test/internal/fakearm"
+	"terraform-azurerm-kubernetes-cluster-extension/test/internal/workspace"
+)
+
+func pages(t *testing.T) []string {
+	t.Helper()
+	files, err := workspace.ProductFiles()
+	require.NoError(t, err)
+	return slices.DeleteFunc(files, func(file string) bool { return filepath.Ext(file) != ".md" })
+}
+
+var taggedSource = regexp.MustCompile(`^"git::https://github\.com/OWNER/terraform-azurerm-kubernetes-cluster-extension\.git(?://(\S+))?\?ref=v\d+\.\d+\.\d+"$`)
+
+// standalone rewrites an expression from the docs so that each thing that the reader supplies is unknown.
+func standalone(expression hclsyntax.Expression, text string) string {
+	references := expression.Variables()
+	slices.SortFunc(references, func(a, b hcl.Traversal) int { return a.SourceRange().Start.Byte - b.SourceRange().Start.Byte })
+	var rewritten strings.Builder
+	at := expression.Range().Start.Byte
+	for _, reference := range references {
+		rewritten.WriteString(text[at:reference.SourceRange().Start.Byte] + "var.unknown")
+		at = reference.SourceRange().End.Byte
+	}
+	return rewritten.String() + text[at:expression.Range().End.Byte]
+}
+
+func TestEveryModuleCallInTheDocsValidates(t *testing.T) {
+	t.Parallel()
+	all := calls{}
+	for _, page := range pages(t) {
+		for _, block := range snippets(read(t, page)) {
+			if block.language != "hcl" {
+				continue
+			}
+			for _, module := range blocks(parseText(t, page, block.text), "module") {
+				source := taggedSource.FindStringSubmatch(sourceOf(module.Body, block.text)["source"])
+				require.NotNil(t, source, "%s: the source of %s is not the tag form", page, module.Labels[0])
+				if constraint, fits := providerFits(t, filepath.Join(".", source[1])); !fits {
+					t.Logf("%s: not validating %s, which needs azurerm %s", page, module.Labels[0], constraint)
+					continue
+				}
+				call := args{}
+				for name, attribute := range module.Body.Attributes {
+					call[name] = standalone(attribute.Expr, block.text)
+				}
+				all[fmt.Sprint(module.Labels[0], "_", len(all))] = call.with(args{"source": quote("../" + source[1]), "depends_on": ""})
+			}
+		}
+	}
+	require.NotEmpty(t, all)
+
+	s := newStack(t, fakearm.Options{})
+	s.write("variables.tf", `variable "unknown" {}`)
+	s.call(all)
+	s.run("validate")
+}
+
+var relativeLink = regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]+))?\)`)
+
+func TestEveryLinkInTheDocsLeadsSomewhere(t *testing.T) {
+	t.Parallel()
+	for _, page := range pages(t) {
+		written, _, _ := strings.Cut(read(t, page), "<!-- BEGIN_TF_DOCS -->")
+		for _, link := range relativeLink.FindAllStringSubmatch(written, -1) {
+			target := page
+			if link[1] != "" {
+				target = filepath.Join(filepath.Dir(page), link[1])
+			}
+			found, err := filepath.Glob(filepath.Join("..", target))
+			require.NoError(t, err)
+			if assert.NotEmpty(t, found, "%s links to %s", page, link[1]) && link[2] != "" {
+				assert.Regexp(t, "(?im)^#+ "+strings.ReplaceAll(link[2], "-", "[ -]")+"$", read(t, target), "%s links to %s#%s", page, link[1], link[2])
+			}
+		}
+	}
+}

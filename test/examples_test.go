@@ -1,0 +1,116 @@
+package test
+
+import (
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"terraform-azurerm-kubernetes-cluster-extension/test/internal/example"
+	"terraform-azurerm-kubernetes-cluster-extension/test/internal/fakearm"
+	"terraform-azurerm-kubernetes-cluster-extension/test/internal/workspace"
+)
+
+// roundTrip applies without a warning, re-plans empty and destroys. It returns
+// the writes that each direction made.
+func (s *stack) roundTrip() (created, deleted []fakearm.Request) {
+	s.t.Helper()
+	applied := s.apply()
+	assert.NotContains(s.t, applied, "Warning: Check block")
+	created = s.azure.TakeWrites()
+	s.plansNothing()
+	s.destroy()
+	return created, s.azure.TakeWrites()
+}
+
+// matching returns the requests whose path holds part, in order.
+func matching(requests []fakearm.Request, part string) []fakearm.Request {
+	return slices.DeleteFunc(slices.Clone(requests), func(r fakearm.Request) bool { return !strings.Contains(r.Path, part) })
+}
+
+func only(t *testing.T, requests []fakearm.Request, part string) fakearm.Request {
+	t.Helper()
+	found := matching(requests, part)
+	require.Len(t, found, 1, "requests for %s among %v", part, summary(requests))
+	return found[0]
+}
+
+// assertOrder asserts that all requests for each part of a path come before any for the next.
+func assertOrder(t *testing.T, requests []fakearm.Request, parts ...string) {
+	t.Helper()
+	var seen []string
+	for _, request := range requests {
+		if i := slices.IndexFunc(parts, func(part string) bool { return strings.Contains(request.Path, part) }); i >= 0 {
+			seen = append(seen, parts[i])
+		}
+	}
+	assert.Equal(t, parts, slices.Compact(seen))
+}
+
+func TestEveryExampleAppliesCleanlyAndDestroys(t *testing.T) {
+	t.Parallel()
+	sweep(t)
+	names, err := workspace.Examples()
+	require.NoError(t, err)
+	for _, name := range names {
+		parallel(t, name, func(t *testing.T) {
+			s := newExample(t, name, fakearm.Options{})
+			_, deleted := s.roundTrip()
+			assert.NotEmpty(t, matching(deleted, "/extensions/"))
+			for _, id := range s.azure.IDs() {
+				assert.NotContains(t, id, "/managedclusters/")
+			}
+		})
+	}
+}
+
+func TestKeyVaultSecretsReachDaprAndRotate(t *testing.T) {
+	t.Parallel()
+	sweep(t)
+	s := newExample(t, "protected-settings", fakearm.Options{})
+	assert.NotContains(t, s.apply(), "Warning:")
+	s.azure.TakeRequests()
+
+	s.azure.PutSecret(example.KeyVaultID, "dapr-issuer-key", example.PrivateKey+"rotated")
+	s.apply()
+	update := only(t, s.azure.TakeWrites(), "/extensions/")
+	assert.Equal(t, http.MethodPatch, update.Method)
+	assert.Equal(t, map[string]string{
+		"dapr_sentry.tls.root.certPEM":   example.Certificate,
+		"dapr_sentry.tls.issuer.certPEM": example.Certificate,
+		"dapr_sentry.tls.issuer.keyPEM":  example.PrivateKey + "rotated",
+	}, body[fakearm.Extension](t, update).Properties.Protected)
+}
+
+func TestDependsOnKeepsInstallsOnOneClusterApart(t *testing.T) {
+	t.Parallel()
+	sweep(t)
+	s := newExample(t, "several-extensions", fakearm.Options{OneInstallPerCluster: true, InstallTime: 3 * time.Second})
+	assert.Contains(t, s.fails("apply", "-auto-approve"), "EtagMismatch", "members of one for_each overlap")
+	assert.Equal(t, "Succeeded", s.azure.Extension(fakearm.ExtensionID(example.ClusterID, "flux")).Properties.State)
+
+	var states []string
+	for _, name := range []string{"dapr", "appconfigurationkubernetesprovider"} {
+		states = append(states, s.azure.Extension(fakearm.ExtensionID(example.ClusterID, name)).Properties.State)
+	}
+	assert.ElementsMatch(t, []string{"Succeeded", "Failed"}, states, "the first of them does not overlap with Flux")
+}
+
+func TestTheCompleteExampleBuildsAHardenedClusterInOrder(t *testing.T) {
+	t.Parallel()
+	sweep(t)
+	s := newExample(t, "complete", fakearm.Options{})
+	s.apply()
+	created := s.azure.TakeWrites()
+	assertOrder(t, created, "/agentPools/user", "/extensions/flux", "/deploymentSafeguards/")
+	assert.Contains(t, string(only(t, created, "/deploymentSafeguards/").Body), `"excludedNamespaces":["flux-system"]`)
+
+	cluster := string(matching(created, "/managedClusters/")[0].Body)
+	for _, part := range []string{`"disableLocalAccounts":true`, `"enableAzureRBAC":true`, `"workloadIdentity":{"enabled":true}`, `"azurepolicy":{`, "CriticalAddonsOnly=true:NoSchedule"} {
+		assert.Contains(t, cluster, part)
+	}
+}

@@ -1,0 +1,88 @@
+package test
+
+import (
+	"net/http"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"terraform-azurerm-kubernetes-cluster-extension/test/internal/fakearm"
+)
+
+func TestAFailedInstallLeavesAnOrphanThatCanBeReplaced(t *testing.T) {
+	t.Parallel()
+	s := newStack(t, fakearm.Options{})
+	s.azure.Inject(fakearm.Fault{Method: http.MethodPut, Failure: "Helm installation failed"})
+	s.call(calls{"flux": {"prevent_replacement": "true", "release": `{ extension_version = "9.9.9" }`}})
+	assert.Contains(t, s.fails("apply", "-auto-approve"), "Helm installation failed")
+
+	// The guard lets the cause be corrected, since nothing was installed.
+	s.call(calls{"flux": {"prevent_replacement": "true"}})
+	assert.Contains(t, s.fails("apply", "-auto-approve"), "already exists")
+	s.azure.TakeRequests()
+
+	s.follow("A failed install")
+	assert.Equal(t, reinstall, summary(s.azure.TakeWrites()))
+	assert.Equal(t, "Succeeded", s.azure.Extension(idOf("flux")).Properties.State)
+}
+
+func TestAnInstallThatOutlivesItsTimeoutCanBeKept(t *testing.T) {
+	t.Parallel()
+	sweep(t)
+	s := newStack(t, fakearm.Options{})
+	s.azure.Inject(fakearm.Fault{Method: http.MethodPut, Hangs: true})
+	s.call(calls{"flux": {"timeouts": `{ create = "5s" }`}})
+	assert.Contains(t, s.fails("apply", "-auto-approve"), "context deadline exceeded")
+
+	s.azure.Edit(idOf("flux"), func(p *fakearm.Properties) { p.State, p.CurrentVersion = "Succeeded", fakearm.LatestVersion })
+	s.azure.TakeRequests()
+	s.follow("A timeout")
+	assert.NotContains(t, summary(s.azure.TakeWrites()), "DELETE extensions/flux")
+	assert.Equal(t, fakearm.LatestVersion, output[moduleOutputs](s, "flux").CurrentVersion)
+}
+
+func TestThrottlingAndPassingServerErrorsAreRetried(t *testing.T) {
+	t.Parallel()
+	s := newStack(t, fakearm.Options{})
+	s.azure.Inject(
+		fakearm.Fault{Method: http.MethodPut, Status: http.StatusTooManyRequests, RetryAfter: "1"},
+		fakearm.Fault{Method: http.MethodPut, Status: http.StatusInternalServerError},
+		fakearm.Fault{Method: http.MethodGet, Path: "/operations/", Status: http.StatusServiceUnavailable},
+	)
+	s.call(calls{"flux": {}})
+	s.apply()
+	assert.Len(t, s.azure.TakeWrites(), 3)
+	assert.Equal(t, idOf("flux"), output[moduleOutputs](s, "flux").ID)
+}
+
+func TestAFailedUpdateNeedsItsProtectedSettingsSentAgain(t *testing.T) {
+	t.Parallel()
+	s := installed(t, fakearm.Options{}, withSecrets)
+	rotated := map[string]string{secretKey: secretValue + "-2"}
+	s.setSecrets(rotated)
+	s.call(calls{"flux": withSecrets.with(args{"configuration_settings": `{ a = "new" }`})})
+	s.azure.Inject(fakearm.Fault{Method: http.MethodPatch, Failure: "Helm upgrade failed"})
+	assert.Contains(t, s.fails("apply", "-auto-approve"), "Helm upgrade failed")
+
+	s.apply()
+	held := s.azure.Extension(idOf("flux")).Properties
+	assert.Equal(t, "new", held.Settings["a"], "the next apply completes the public settings")
+	assert.NotEqual(t, rotated, held.Protected, "the provider no longer records values that never arrived: rewrite docs/operations.md")
+
+	s.azure.TakeRequests()
+	s.follow("A failed update")
+	assert.Equal(t, []string{"PATCH extensions/flux"}, summary(s.azure.TakeWrites()))
+	assert.Equal(t, rotated, s.azure.Extension(idOf("flux")).Properties.Protected)
+}
+
+func TestAClusterDeletedUnderneath(t *testing.T) {
+	t.Parallel()
+	sweep(t)
+	s := installed(t, fakearm.Options{}, withSecrets)
+	s.azure.Remove(fakearm.ClusterID("flux"))
+	assert.Contains(t, s.fails("apply", "-auto-approve"), "ParentResourceNotFound")
+
+	s.call(calls{"flux": withSecrets.with(args{"cluster_id": quote(fakearm.ClusterID("successor"))})})
+	s.follow("A deleted cluster")
+	assert.Equal(t, secretValue, s.azure.Extension(fakearm.ExtensionID(fakearm.ClusterID("successor"), "flux")).Properties.Protected[secretKey])
+}

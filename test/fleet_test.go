@@ -1,0 +1,201 @@
+package test
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+
+	"terraform-azurerm-kubernetes-cluster-extension/test/internal/fakearm"
+)
+
+// fleet is a call to the fleet module. Each cluster is named by its key, and has the given fields besides.
+func fleet(clusters map[string]string, more args) args {
+	var entries strings.Builder
+	for _, key := range slices.Sorted(maps.Keys(clusters)) {
+		id := "cluster_id = " + quote(fakearm.ClusterID(key)) + ", "
+		if strings.Contains(clusters[key], "cluster_id") {
+			id = ""
+		}
+		fmt.Fprintf(&entries, "%s = { %s%s }\n", key, id, clusters[key])
+	}
+	return args{"source": `"../` + fleetModule + `"`, "name": `"flux"`, "extension_type": `"microsoft.flux"`, "clusters": "{\n" + entries.String() + "}"}.with(more)
+}
+
+type fleetOutputs struct {
+	Extensions map[string]map[string]string `json:"extensions"`
+	ByVersion  map[string][]string          `json:"cluster_keys_by_current_version"`
+	Findings   []finding                    `json:"findings"`
+}
+
+// touched gives each write as its method and the name of its cluster.
+func touched(requests []fakearm.Request) []string {
+	lines := []string{}
+	for _, request := range requests {
+		lines = append(lines, request.Method+" "+strings.Split(request.Path, "/")[8])
+	}
+	return lines
+}
+
+func fluxOn(cluster string) string { return fakearm.ExtensionID(fakearm.ClusterID(cluster), "flux") }
+
+func TestAFleetInstallsInParallelAndAChangeTouchesOneCluster(t *testing.T) {
+	t.Parallel()
+	s := newStack(t, fakearm.Options{InstallTime: 2 * time.Second})
+	s.setSecrets(map[string]string{secretKey: secretValue})
+	elsewhere := strings.Replace(fakearm.ClusterID("far"), fakearm.SubscriptionID, fakearm.TenantID, 1)
+	clusters := map[string]string{
+		"canary":  `ring = "canary", configuration_settings = { level = "debug" }`,
+		"far":     "cluster_id = " + quote(strings.ToLower(elsewhere)) + `, configuration_settings = { hidden = sensitive(values(` + secretsFile + `)[0]) }`,
+		"later":   `cluster_id = "` + fakearm.ClusterID("later") + "${" + unknown + `}", configuration_settings = { id = terraform_data.later.id }`,
+		"removed": "",
+	}
+	shared := args{
+		"extension_type":                   `"contoso.app"`,
+		"release":                          `{ extension_version = "1.0.0" }`,
+		"rings":                            `{ canary = { release_train = "Preview" } }`,
+		"configuration_settings":           `{ level = "info", shared = true }`,
+		"configuration_protected_settings": `{ common = "a" }`,
+		"cluster_protected_settings":       `{ canary = ` + secretsFile + `, later = { own = terraform_data.later.id } }`,
+	}
+	s.call(calls{"flux": fleet(clusters, shared)})
+	plan := s.plan()
+	assert.NotContains(t, plan.text, "Warning:")
+	assert.Equal(t, []finding{}, plannedOutput[fleetOutputs](t, plan, "flux").Findings)
+	assert.NotRegexp(t, `extension.this\S+ Creation complete.*extension.this\S+ Creating`, s.applyPlan(), "one install waited for another")
+
+	canary := s.azure.Extension(fluxOn("canary")).Properties
+	assert.Equal(t, "Preview", canary.Train)
+	assert.Equal(t, map[string]string{"level": "debug", "shared": "true"}, canary.Settings)
+	assert.Equal(t, map[string]string{"common": "a", secretKey: secretValue}, canary.Protected)
+	assert.Equal(t, map[string]string{"common": "a"}, s.azure.Extension(fakearm.ExtensionID(elsewhere, "flux")).Properties.Protected)
+
+	outputs := output[fleetOutputs](s, "flux")
+	assert.Equal(t, map[string][]string{"1.0.0": {"far", "later", "removed"}, fakearm.LatestVersion: {"canary"}}, outputs.ByVersion)
+	assert.Equal(t, map[string]string{
+		"id": fluxOn("canary"), "current_version": fakearm.LatestVersion, "principal_id": canary.Identity.PrincipalID, "namespace": "kube-system",
+	}, outputs.Extensions["canary"])
+	s.azure.TakeRequests()
+
+	delete(clusters, "removed")
+	clusters["added"] = `ring = "canary", cluster_id = "` + fakearm.ClusterID("added") + `${substr(terraform_data.new.id, 0, 0)}"`
+	clusters["canary"] = `ring = "canary", configuration_settings = { level = "trace" }`
+	s.write("new.tf", `resource "terraform_data" "new" {}`)
+	s.call(calls{"flux": fleet(clusters, shared.with(args{"extension_type": `"Contoso.App"`, "rings": `{ canary = { release_train = "preview" } }`}))})
+	s.apply()
+	assert.ElementsMatch(t, []string{"DELETE removed", "PUT added", "PATCH canary"}, touched(s.azure.TakeWrites()))
+	s.plansNothing()
+}
+
+func TestAReinstallIsApprovedRingByRing(t *testing.T) {
+	t.Parallel()
+	s := newStack(t, fakearm.Options{AnswersInLowerCase: true})
+	clusters := map[string]string{"canary": `ring = "canary"`, "prod": `ring = "prod"`, "loose": ""}
+	rings := func(canary, prod, approved string) calls {
+		return calls{"flux": fleet(clusters, args{
+			"rings":                    fmt.Sprintf("{ canary = { release_train = %q }, prod = { extension_version = %q } }", canary, prod),
+			"reinstall_approved_rings": approved,
+		})}
+	}
+	s.call(rings("Stable", "1.0.0", ""))
+	s.apply()
+	s.azure.TakeRequests()
+
+	s.call(rings("Preview", "1.0.1", `["canary"]`))
+	refusal := s.fails("apply", "-auto-approve")
+	assert.Contains(t, refusal, wouldBeUninstalled)
+	assert.Contains(t, refusal, "value. ring prod: prod Undo")
+	assert.Contains(t, refusal, `"1.0.0" -> "1.0.1" # forces replacement`)
+
+	s.call(rings("Preview", "1.0.0", `["canary"]`))
+	s.apply()
+	assert.Equal(t, []string{"DELETE canary", "PUT canary"}, touched(s.azure.TakeWrites()))
+	assert.Equal(t, "Preview", s.azure.Extension(fluxOn("canary")).Properties.Train)
+
+	clusters["loose"] = `ring = "prod"`
+	s.call(rings("Stable", "1.0.0", ""))
+	assert.Contains(t, s.fails("plan"), "ring canary: canary ring prod: loose Undo", "the run that withdraws approval is guarded, and so is a move between rings")
+
+	clusters["loose"] = ""
+	s.call(rings("Stable", "1.0.0", `["canary", "default"]`))
+	s.apply()
+	assert.Equal(t, []string{"DELETE canary", "PUT canary"}, touched(s.azure.TakeWrites()), "the way back reinstalls too")
+
+	s.call(rings("Preview", "2.0.0", ""))
+	s.destroy()
+	assert.Empty(t, s.azure.IDs())
+}
+
+func TestAFleetRefusesWhatSpansItsInputs(t *testing.T) {
+	t.Parallel()
+	s := newStack(t, fakearm.Options{})
+	one := map[string]string{"one": ""}
+	s.write("keys.json", `{"`+secretKey+`": {"a": "b"}}`)
+	s.call(calls{
+		"ring":     fleet(map[string]string{"one": `ring = "canry"`}, args{"rings": `{ canary = {} }`}),
+		"approval": fleet(one, args{"reinstall_approved_rings": `["prod"]`}),
+		"secrets":  fleet(one, args{"cluster_protected_settings": `jsondecode(file("keys.json"))`}),
+		"finding": fleet(
+			map[string]string{"one": "", "two": `configuration_settings = { "workloadIdentity.enable" = true }`},
+			args{"checks": `{ level = "error" }`},
+		),
+	})
+	refusal := s.fails("apply", "-auto-approve")
+	for _, words := range []string{"No such ring: canry.", "No such ring: prod.", "secrets for no cluster", "[missing_key]", "Add it to the settings of two."} {
+		assert.Contains(t, refusal, words)
+	}
+	assert.Empty(t, s.azure.TakeWrites())
+}
+
+func TestRootCallsMoveIntoAFleetOneAtATime(t *testing.T) {
+	t.Parallel()
+	s := newStack(t, fakearm.Options{})
+	preview := args{"release": `{ release_train = "Preview" }`}
+	s.call(calls{
+		"flux":      fleet(map[string]string{"west": ""}, preview),
+		"flux_east": preview.with(args{"name": `"flux"`, "cluster_id": quote(fakearm.ClusterID("east")), "extension_type": `"Microsoft.Flux"`, "prevent_replacement": "true"}),
+	})
+	s.apply()
+	s.azure.TakeRequests()
+
+	s.write("moved.tf", s.documented(fleetModule+"/README.md", "Move from root calls", "hcl"))
+	s.call(calls{"flux": fleet(map[string]string{"west": "", "east": ""}, preview)})
+	s.apply()
+	assert.Empty(t, s.azure.TakeWrites())
+	assert.Equal(t, fluxOn("east"), output[fleetOutputs](s, "flux").Extensions["east"]["id"])
+}
+
+func TestAFleetReportsWhatAzureHoldsDifferently(t *testing.T) {
+	t.Parallel()
+	sweep(t)
+	s := newStack(t, fakearm.Options{})
+	clusters := map[string]string{"one": "", "two": ""}
+	s.call(calls{"flux": fleet(clusters, nil)})
+	s.apply()
+
+	s.azure.Remove(fluxOn("one"))
+	s.azure.Edit(fluxOn("two"), func(p *fakearm.Properties) { p.Settings = map[string]string{"kept": "a"} })
+	assert.Contains(t, s.apply(), "[unmanaged_setting] Azure holds public settings that the call does not (two: kept)")
+	assert.Equal(t, "Succeeded", s.azure.Extension(fluxOn("one")).Properties.State, "the guard lets a deleted extension return")
+
+	s.azure.Edit(fluxOn("two"), func(p *fakearm.Properties) { p.Train = "Preview" })
+	assert.Contains(t, s.fails("plan"), "Azure holds: two: type microsoft.flux, train Preview To keep it")
+}
+
+func TestDependsOnOrdersTwoFleets(t *testing.T) {
+	t.Parallel()
+	sweep(t)
+	s := newStack(t, fakearm.Options{OneInstallPerCluster: true, InstallTime: 2 * time.Second})
+	clusters := map[string]string{"one": "", "two": ""}
+	s.call(calls{
+		"flux": fleet(clusters, nil),
+		"dapr": fleet(clusters, args{"name": `"dapr"`, "extension_type": `"microsoft.dapr"`, "depends_on": "[module.flux]"}),
+	})
+	created, deleted := s.roundTrip()
+	assertOrder(t, created, "/extensions/flux", "/extensions/dapr")
+	assertOrder(t, deleted, "/extensions/dapr", "/extensions/flux")
+}

@@ -1,0 +1,142 @@
+package test
+
+import (
+	"encoding/base64"
+	"encoding/json"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"terraform-azurerm-kubernetes-cluster-extension/test/internal/example"
+	"terraform-azurerm-kubernetes-cluster-extension/test/internal/fakearm"
+)
+
+func encoded(text string) string { return base64.StdEncoding.EncodeToString([]byte(text)) }
+
+// ready is a call to a ready module, on a cluster of the given name.
+func ready(module, cluster string, more args) args {
+	return args{"source": quote("../modules/" + module), "cluster_id": quote(fakearm.ClusterID(cluster))}.with(more)
+}
+
+type properties[T any] struct {
+	Properties T `json:"properties"`
+}
+
+type fluxConfiguration struct {
+	Namespace      string                     `json:"namespace"`
+	Scope          string                     `json:"scope"`
+	Git            map[string]json.RawMessage `json:"gitRepository"`
+	Bucket         map[string]json.RawMessage `json:"bucket"`
+	Blob           map[string]json.RawMessage `json:"azureBlob"`
+	Protected      map[string]string          `json:"configurationProtectedSettings"`
+	Kustomizations map[string]struct {
+		DependsOn []string `json:"dependsOn"`
+		Prune     bool     `json:"prune"`
+	} `json:"kustomizations"`
+}
+
+type roleAssignment struct {
+	Principal string `json:"principalId"`
+	Role      string `json:"roleDefinitionId"`
+}
+
+type grant struct{ principal, role, scope string }
+
+func grants(t *testing.T, requests []fakearm.Request) []grant {
+	t.Helper()
+	var all []grant
+	for _, request := range matching(requests, "/roleAssignments/") {
+		sent := body[properties[roleAssignment]](t, request).Properties
+		scope, _, _ := strings.Cut(request.Path, "/providers/Microsoft.Authorization/")
+		all = append(all, grant{sent.Principal, sent.Role, scope})
+	}
+	return all
+}
+
+func TestTheFluxExampleSyncsARepositoryWithAWorkloadIdentity(t *testing.T) {
+	t.Parallel()
+	created, deleted := newExample(t, "flux", fakearm.Options{}).roundTrip()
+	assertOrder(t, created, "/extensions/", "/fluxConfigurations/")
+	assertOrder(t, created, "/roleAssignments/", "/fluxConfigurations/")
+	assertOrder(t, deleted, "/fluxConfigurations/", "/extensions/")
+
+	assert.Equal(t, map[string]string{
+		"source-controller.enabled": "true", "kustomize-controller.enabled": "true", "helm-controller.enabled": "true", "notification-controller.enabled": "true",
+		"image-automation-controller.enabled": "false", "image-reflector-controller.enabled": "false",
+		"multiTenancy.enforce": "true", "helm-controller.detectDrift": "true",
+		"workloadIdentity.enable": "true", "workloadIdentity.azureClientId": example.IdentityClient, "workloadIdentity.azureTenantId": fakearm.TenantID,
+	}, body[fakearm.Extension](t, only(t, created, "/extensions/")).Properties.Settings)
+
+	var subjects []string
+	for _, request := range matching(created, example.IdentityID+"/federatedIdentityCredentials/") {
+		sent := body[properties[struct{ Issuer, Subject string }]](t, request).Properties
+		assert.Equal(t, example.Issuer, sent.Issuer)
+		subjects = append(subjects, strings.TrimPrefix(sent.Subject, "system:serviceaccount:flux-system:"))
+	}
+	assert.ElementsMatch(t, []string{"source-controller", "kustomize-controller", "helm-controller", "notification-controller"}, subjects)
+	assert.Equal(t, []grant{{example.IdentityPrincipal, fakearm.RoleDefinitionID("AcrPull"), example.RegistryID}}, grants(t, created))
+
+	sent := body[properties[fluxConfiguration]](t, only(t, created, "/fluxConfigurations/")).Properties
+	assert.Equal(t, "platform", sent.Namespace)
+	assert.Equal(t, "cluster", sent.Scope)
+	assert.Equal(t, map[string]string{"httpsKey": encoded(example.Canary)}, sent.Protected)
+	assert.Equal(t, []string{"infrastructure"}, sent.Kustomizations["apps"].DependsOn)
+	assert.True(t, sent.Kustomizations["apps"].Prune)
+	assert.False(t, sent.Kustomizations["infrastructure"].Prune)
+}
+
+func TestFluxTakesEverySourceAndReinstallsAroundItsConfigurations(t *testing.T) {
+	t.Parallel()
+	sweep(t)
+	needsProviderOf(t, "modules/flux")
+	s := newStack(t, fakearm.Options{})
+	s.setSecrets(map[string]string{"key": example.PrivateKey, "value": secretValue})
+	call := ready("flux", "aks", args{
+		"prevent_replacement": "false",
+		"configurations": `{
+			ssh    = { git = { url = "ssh://git@example.com/a", ssh_known_hosts = "example.com key" }, kustomizations = { all = { substitute = { a = "b" } } } }
+			public = { git = { url = "https://example.com/a", reference_type = "Tag", reference_value = "v1" }, kustomizations = { all = {} } }
+			bucket = { bucket = { url = "https://s3.example.com", name = "apps" }, kustomizations = { all = {} } }
+			blob   = { blob = { container_url = "https://stexample.blob.core.windows.net/apps" }, kustomizations = { all = {} } }
+		}`,
+		"credentials": `{
+			ssh    = { ssh_private_key = ` + secretsFile + `.key }
+			bucket = { bucket_access_key = "id", bucket_secret_key = ` + secretsFile + `.value }
+			blob   = { blob_sas_token = ` + secretsFile + `.value }
+		}`,
+	})
+	s.call(calls{"flux": call})
+	s.apply()
+	created := s.azure.TakeWrites()
+	sent := func(name string) fluxConfiguration {
+		return body[properties[fluxConfiguration]](t, only(t, created, "/fluxConfigurations/"+name)).Properties
+	}
+	assert.Equal(t, map[string]string{"sshPrivateKey": encoded(example.PrivateKey)}, sent("ssh").Protected)
+	assert.JSONEq(t, quote(encoded("example.com key")), string(sent("ssh").Git["sshKnownHosts"]))
+	assert.JSONEq(t, `{"tag": "v1"}`, string(sent("public").Git["repositoryRef"]))
+	assert.Equal(t, map[string]string{"bucketSecretKey": encoded(secretValue)}, sent("bucket").Protected)
+	assert.JSONEq(t, quote(secretValue), string(sent("blob").Blob["sasToken"]))
+	s.plansNothing()
+
+	s.call(calls{"flux": call.with(args{"release": `{ extension_version = "1.23.0" }`})})
+	s.apply()
+	reinstalled := s.azure.TakeWrites()
+	assertOrder(t, reinstalled[:5], "/fluxConfigurations/", "/extensions/")
+	assertOrder(t, reinstalled[5:], "/extensions/", "/fluxConfigurations/")
+}
+
+func TestFluxRefusesCredentialsThatFitNothing(t *testing.T) {
+	t.Parallel()
+	needsProviderOf(t, "modules/flux")
+	s := newStack(t, fakearm.Options{})
+	git := `{ apps = { git = { url = "https://example.com/a" }, kustomizations = { all = {} } } }`
+	s.call(calls{
+		"misnamed":   ready("flux", "a", args{"configurations": git, "credentials": `{ app = { https_user = "a", https_key = "b" } }`}),
+		"wrong_kind": ready("flux", "b", args{"configurations": git, "credentials": `{ apps = { blob_sas_token = "a" } }`}),
+		"none":       ready("flux", "c", args{"configurations": `{ apps = { bucket = { url = "https://example.com", name = "a" }, kustomizations = { all = {} } } }`}),
+	})
+	refusal := s.fails("plan")
+	assert.Equal(t, 2, strings.Count(refusal, "credentials has an entry that matches no configuration"), refusal)
+	assert.Contains(t, refusal, `Configuration "apps" needs exactly one way to sign in`)
+}

@@ -1,0 +1,116 @@
+// Package live is the body of the live test. It runs against Azure or against
+// the stand-in, and only the Target differs.
+package live
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+
+	"github.com/Azure/azure-sdk-for-go/sdk/azcore"
+	"github.com/Azure/azure-sdk-for-go/sdk/azcore/arm"
+	"github.com/Azure/azure-sdk-for-go/sdk/azcore/cloud"
+	"github.com/Azure/azure-sdk-for-go/sdk/azidentity"
+
+	"terraform-azurerm-kubernetes-cluster-extension/test/internal/fakearm"
+)
+
+// Target is a subscription and the ways into it.
+type Target struct {
+	SubscriptionID string
+	Credential     azcore.TokenCredential
+	Options        *arm.ClientOptions // nil for the public cloud
+	TerraformEnv   map[string]string
+}
+
+// Azure signs in to the public cloud with the provider's own ARM_* variables.
+func Azure(env map[string]string) (Target, error) {
+	needed := []string{"ARM_SUBSCRIPTION_ID", "ARM_TENANT_ID"}
+	var signIn func() (azcore.TokenCredential, error)
+	switch tenant, client := env["ARM_TENANT_ID"], env["ARM_CLIENT_ID"]; {
+	case env["ARM_USE_OIDC"] == "true":
+		needed = append(needed, "ARM_CLIENT_ID", "ACTIONS_ID_TOKEN_REQUEST_URL", "ACTIONS_ID_TOKEN_REQUEST_TOKEN")
+		signIn = func() (azcore.TokenCredential, error) {
+			return azidentity.NewClientAssertionCredential(tenant, client, func(ctx context.Context) (string, error) { return GitHubToken(ctx, env) }, nil)
+		}
+	case env["ARM_USE_CLI"] == "true":
+		signIn = func() (azcore.TokenCredential, error) {
+			return azidentity.NewAzureCLICredential(&azidentity.AzureCLICredentialOptions{TenantID: tenant})
+		}
+	default:
+		needed = append(needed, "ARM_CLIENT_ID", "ARM_CLIENT_SECRET")
+		signIn = func() (azcore.TokenCredential, error) {
+			return azidentity.NewClientSecretCredential(tenant, client, env["ARM_CLIENT_SECRET"], nil)
+		}
+	}
+
+	var missing []string
+	for _, name := range needed {
+		if env[name] == "" {
+			missing = append(missing, name)
+		}
+	}
+	if len(missing) > 0 {
+		return Target{}, fmt.Errorf("the live test needs %s (ARM_USE_CLI=true or ARM_USE_OIDC=true can stand in for a secret; see docs/live-tests.md)", strings.Join(missing, ", "))
+	}
+	credential, err := signIn()
+	return Target{SubscriptionID: env["ARM_SUBSCRIPTION_ID"], Credential: credential, TerraformEnv: env}, err
+}
+
+// StandIn signs in to the stand-in with the SDK's real credential.
+func StandIn(azure *fakearm.Server) (Target, error) {
+	options := azcore.ClientOptions{
+		Transport: azure.Client(),
+		Cloud: cloud.Configuration{
+			ActiveDirectoryAuthorityHost: azure.URL(),
+			Services:                     map[cloud.ServiceName]cloud.ServiceConfiguration{cloud.ResourceManager: {Audience: azure.URL(), Endpoint: azure.URL()}},
+		},
+	}
+	credential, err := azidentity.NewClientSecretCredential(fakearm.TenantID, fakearm.ClientID, fakearm.ClientSecret,
+		&azidentity.ClientSecretCredentialOptions{ClientOptions: options, DisableInstanceDiscovery: true})
+	return Target{
+		SubscriptionID: fakearm.SubscriptionID,
+		Credential:     credential,
+		Options:        &arm.ClientOptions{ClientOptions: options},
+		TerraformEnv:   azure.Env(),
+	}, err
+}
+
+// GitHubToken asks the runner for an OIDC token. One lasts minutes and a run
+// lasts longer, so each sign-in asks anew.
+func GitHubToken(ctx context.Context, env map[string]string) (token string, err error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, env["ACTIONS_ID_TOKEN_REQUEST_URL"]+"&audience=api://AzureADTokenExchange", nil)
+	if err != nil {
+		return "", err
+	}
+	request.Header.Set("Authorization", "Bearer "+env["ACTIONS_ID_TOKEN_REQUEST_TOKEN"])
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return "", err
+	}
+	defer func() { err = cmp.Or(err, response.Body.Close()) }()
+	if response.StatusCode != http.StatusOK {
+		return "", errors.New("GitHub refused an OIDC token: " + response.Status)
+	}
+	var answer struct {
+		Value string `json:"value"`
+	}
+	err = json.NewDecoder(response.Body).Decode(&answer)
+	return answer.Value, err
+}
+
+func isNotFound(err error) bool {
+	var response *azcore.ResponseError
+	return errors.As(err, &response) && response.StatusCode == http.StatusNotFound
+}
+
+func valueOf[T any](pointer *T) (value T) {
+	if pointer != nil {
+		value = *pointer
+	}
+	return value
+}

@@ -1,0 +1,195 @@
+package test
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"terraform-azurerm-kubernetes-cluster-extension/test/internal/fakearm"
+)
+
+func TestCreateReplanAndDestroy(t *testing.T) {
+	t.Parallel()
+	s := newStack(t, fakearm.Options{})
+	s.setSecrets(map[string]string{secretKey: secretValue})
+	s.call(calls{
+		"flux": {"cluster_id": quote(strings.ToLower(fakearm.ClusterID("flux"))), "release": "null", "namespaces": "null", "configuration_settings": "null", "checks": "null"},
+		"app": {
+			"extension_type":                   `"Contoso.App"`,
+			"release":                          `{ extension_version = "1.2.3" }`,
+			"namespaces":                       `{ target_namespace = "app" }`,
+			"configuration_settings":           `{ b = true, a = 2 }`,
+			"configuration_protected_settings": secretsFile,
+			"plan":                             `{ name = "gold", product = "app", publisher = "contoso", promotion_code = "free", version = "1" }`,
+			"timeouts":                         `{ create = "45m" }`,
+		},
+	})
+
+	plan := s.plan()
+	assert.NotContains(t, plan.text, "Warning:")
+	assert.Contains(t, plan.text, `create = "45m"`)
+	s.applyPlan()
+
+	sent := map[string]string{}
+	for _, request := range s.azure.TakeWrites() {
+		sent[request.Method+" "+request.Path] = string(request.Body)
+	}
+	require.Len(t, sent, 2)
+	assert.JSONEq(t, `{"properties": {"extensionType": "microsoft.flux", "releaseTrain": "Stable", "autoUpgradeMinorVersion": true,
+		"configurationSettings": null, "configurationProtectedSettings": null}}`, sent["PUT "+idOf("flux")])
+	assert.JSONEq(t, fmt.Sprintf(`{
+		"plan": {"name": "gold", "product": "app", "publisher": "contoso", "promotionCode": "free", "version": "1"},
+		"properties": {"extensionType": "Contoso.App", "version": "1.2.3", "autoUpgradeMinorVersion": false, "scope": {"namespace": {"targetNamespace": "app"}},
+			"configurationSettings": {"a": "2", "b": "true"}, "configurationProtectedSettings": {%q: %q}}}`, secretKey, secretValue), sent["PUT "+idOf("app")])
+
+	// Each row is the output for the default call and for the full one.
+	knownAtPlan := map[string][2]string{
+		"name":                                 {`"flux"`, `"app"`},
+		"cluster_id":                           {quote(fakearm.ClusterID("flux")), quote(fakearm.ClusterID("app"))},
+		"cluster_name":                         {`"flux"`, `"app"`},
+		"extension_type":                       {`"microsoft.flux"`, `"Contoso.App"`},
+		"extension_version":                    {`null`, `"1.2.3"`},
+		"release_train":                        {`null`, `null`},
+		"version_is_pinned":                    {`false`, `true`},
+		"auto_upgrade_minor_version_effective": {`true`, `false`},
+		"release_train_effective":              {`"Stable"`, `null`},
+		"follows_the_preview_train":            {`false`, `false`},
+		"configuration_settings":               {`{}`, `{"a": "2", "b": "true"}`},
+		"configuration_setting_keys":           {`[]`, `["a", "b"]`},
+		"configuration_setting_count":          {`0`, `2`},
+		"has_protected_settings":               {`false`, `true`},
+		"protected_setting_count":              {`0`, `1`},
+		"uses_marketplace_plan":                {`false`, `true`},
+		"plan_identifier":                      {`null`, `"contoso/app/gold"`},
+		"findings":                             {`[]`, `[]`},
+	}
+	fromAzure := map[string][2]string{
+		"id":                                 {quote(idOf("flux")), quote(idOf("app"))},
+		"current_version":                    {quote(fakearm.LatestVersion), `"1.2.3"`},
+		"release_namespace":                  {`"flux-system"`, `null`},
+		"target_namespace":                   {`null`, `"app"`},
+		"implied_installation_scope":         {`"cluster"`, `"namespace"`},
+		"installs_into_namespace":            {`"flux-system"`, `"app"`},
+		"unmanaged_setting_keys":             {`[]`, `[]`},
+		"has_aks_assigned_identity":          {`true`, `true`},
+		"aks_assigned_identity_principal_id": {quote(s.azure.Extension(idOf("flux")).Properties.Identity.PrincipalID), quote(s.azure.Extension(idOf("app")).Properties.Identity.PrincipalID)},
+	}
+	for i, call := range []string{"flux", "app"} {
+		planned, applied := plannedOutput[map[string]json.RawMessage](t, plan, call), output[map[string]json.RawMessage](s, call)
+		assert.Len(t, applied, 35)
+		for name, expected := range knownAtPlan {
+			assert.JSONEq(t, expected[i], string(planned[name]), "%s.%s at plan", call, name)
+			assert.JSONEq(t, expected[i], string(applied[name]), "%s.%s", call, name)
+		}
+		for name, expected := range fromAzure {
+			assert.JSONEq(t, expected[i], string(applied[name]), "%s.%s", call, name)
+		}
+	}
+	assert.Equal(t, "app", plannedOutput[moduleOutputs](t, plan, "app").Namespace, "a given namespace is known at plan")
+
+	s.plansNothing()
+	s.destroy()
+	assert.ElementsMatch(t, []string{"DELETE extensions/flux", "DELETE extensions/app"}, summary(s.azure.TakeWrites()))
+	assert.Empty(t, s.azure.IDs())
+}
+
+// change is one edit to a call, and what the plan must do about it.
+type change struct {
+	from, to args
+	action   string
+	message  string // how the guard reports it
+}
+
+const offer = `name = "a", product = "b", publisher = "c"`
+
+var changes = map[string]change{
+	"name":              {to: args{"name": `"other"`}, action: "replace", message: `name: "name" -> "other"`},
+	"cluster":           {to: args{"cluster_id": quote(fakearm.ClusterID("other"))}, action: "replace", message: `managedClusters/cluster" -> "` + fakearm.ClusterID("other")},
+	"type":              {to: args{"extension_type": `"microsoft.dapr"`}, action: "replace", message: `extension_type: "microsoft.flux" -> "microsoft.dapr"`},
+	"bump":              {from: args{"release": `{ extension_version = "1.0.0" }`}, to: args{"release": `{ extension_version = "1.0.1" }`}, action: "replace", message: `release.extension_version: "1.0.0" -> "1.0.1"`},
+	"unpin":             {from: args{"release": `{ extension_version = "1.0.0" }`}, to: args{"release": ""}, action: "replace", message: `release.extension_version: "1.0.0" -> null release.release_train: null -> "Stable"`},
+	"leave_preview":     {from: args{"release": `{ release_train = "Preview" }`}, to: args{"release": ""}, action: "replace", message: `release.release_train: "Preview" -> "Stable"`},
+	"release_namespace": {to: args{"namespaces": `{ release_namespace = "kube-system" }`}, action: "replace", message: `namespaces.release_namespace: null -> "kube-system"`},
+	"scope":             {from: args{"extension_type": `"contoso.app"`}, to: args{"namespaces": `{ target_namespace = "app" }`}, action: "replace", message: `namespaces.target_namespace: null -> "app"`},
+	"offer":             {from: args{"plan": "{ " + offer + " }"}, to: args{"plan": "{ " + offer + `, version = "2" }`}, action: "replace", message: `plan.version: null -> "2"`},
+
+	"settings":  {to: args{"configuration_settings": `{ "helm-controller.detectDrift" = true }`}, action: "update"},
+	"protected": {from: args{"extension_type": `"contoso.app"`}, to: args{"configuration_protected_settings": secretsFile}, action: "update"},
+
+	"checks":            {to: args{"checks": `{ level = "error" }`}, action: "no-op"},
+	"type_case":         {to: args{"extension_type": `"Microsoft.Flux"`}, action: "no-op"},
+	"train_case":        {from: args{"release": `{ release_train = "Preview" }`}, to: args{"release": `{ release_train = "preview" }`}, action: "no-op"},
+	"cluster_case":      {to: args{"cluster_id": quote(strings.ToUpper(fakearm.ClusterID("cluster_case")))}, action: "no-op"},
+	"default_train":     {to: args{"release": `{ release_train = "stable" }`}, action: "no-op"},
+	"default_namespace": {to: args{"namespaces": `{ release_namespace = "flux-system" }`}, action: "no-op"},
+}
+
+// callsAround returns every call of changes before and after its edit, with common added.
+func callsAround(common args) (before, after calls) {
+	before, after = calls{}, calls{}
+	for name, c := range changes {
+		before[name] = c.from.with(common)
+		after[name] = before[name].with(c.to)
+	}
+	return before, after
+}
+
+func TestOnlyForceNewInputsReinstall(t *testing.T) {
+	t.Parallel()
+	for name, options := range map[string]fakearm.Options{
+		"Azure keeps letter case":                              {},
+		"Azure answers in lower case and gives a pin no train": {AnswersInLowerCase: true, NoTrainWhenPinned: true},
+	} {
+		parallel(t, name, func(t *testing.T) {
+			if options.AnswersInLowerCase {
+				sweep(t)
+			}
+			s := newStack(t, options)
+			s.setSecrets(map[string]string{secretKey: secretValue})
+			before, after := callsAround(nil)
+			s.call(before)
+			s.apply()
+
+			s.call(after)
+			plan := s.plan()
+			forceNew := map[string]bool{}
+			for name, c := range changes {
+				assert.Equal(t, c.action, plan.actions()[name], name)
+				for input := range c.to {
+					forceNew[input] = forceNew[input] || plan.actions()[name] == "replace"
+				}
+			}
+			maps.DeleteFunc(forceNew, func(_ string, replaces bool) bool { return !replaces })
+			assert.ElementsMatch(t, slices.Collect(maps.Keys(forceNew)), plannedOutput[moduleOutputs](t, plan, "name").ForceNewInputs)
+
+			s.applyPlan()
+			assert.Equal(t, "Stable", s.azure.Extension(idOf("leave_preview")).Properties.Train)
+			assert.Equal(t, "Stable", output[moduleOutputs](s, "leave_preview").TrainEffective)
+			assert.True(t, output[moduleOutputs](s, "train_case").FollowsPreview)
+		})
+	}
+}
+
+func TestWhatAzureChangesByItself(t *testing.T) {
+	t.Parallel()
+	s := newStack(t, fakearm.Options{NoAssignedIdentity: true, AnswersInLowerCase: true})
+	guarded := args{"prevent_replacement": "true", "extension_type": `"Microsoft.Flux"`}
+	s.call(calls{"upgraded": guarded, "deleted": guarded})
+	s.apply()
+	outputs := output[moduleOutputs](s, "upgraded")
+	assert.Nil(t, outputs.PrincipalID)
+	assert.False(t, outputs.HasIdentity)
+
+	s.azure.Edit(idOf("upgraded"), func(p *fakearm.Properties) { p.CurrentVersion = "1.25.0" })
+	s.azure.Remove(idOf("deleted"))
+	s.azure.TakeRequests()
+	s.apply()
+	assert.Equal(t, []string{"PUT extensions/deleted"}, summary(s.azure.TakeWrites()))
+	assert.Equal(t, "1.25.0", output[moduleOutputs](s, "upgraded").CurrentVersion)
+}

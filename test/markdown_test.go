@@ -1,0 +1,61 @@
+package test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"terraform-azurerm-kubernetes-cluster-extension/test/internal/example"
+)
+
+// snippet is a fenced block of a Markdown page.
+type snippet struct{ heading, language, text string }
+
+func snippets(page string) []snippet {
+	var all []snippet
+	var heading string
+	var current *snippet
+	for line := range strings.Lines(page) {
+		language, isFence := strings.CutPrefix(strings.TrimSpace(line), "```")
+		switch {
+		case isFence && current == nil:
+			current = &snippet{heading: heading, language: language}
+		case isFence:
+			all, current = append(all, *current), nil
+		case current != nil:
+			current.text += line
+		case strings.HasPrefix(line, "#"):
+			heading = strings.Trim(line, "# \r\n")
+		}
+	}
+	return all
+}
+
+// documented returns the blocks in one language under a heading of a page.
+func (s *stack) documented(page, heading, language string) string {
+	s.t.Helper()
+	var text string
+	for _, block := range snippets(read(s.t, page)) {
+		if block.heading == heading && block.language == language {
+			text += block.text
+		}
+	}
+	require.NotEmpty(s.t, text, "%s has no %s block under %q", page, language, heading)
+	return text
+}
+
+// follow runs the shell commands under a heading of docs/operations.md, as written.
+func (s *stack) follow(heading string) {
+	s.t.Helper()
+	bin := s.t.TempDir()
+	require.NoError(s.t, os.Symlink(s.Terraform.Binary, filepath.Join(bin, "terraform")))
+
+	shell := s.Command(s.t.Context(), "sh", "-eu", "-c", s.documented("docs/operations.md", heading, "sh"))
+	shell.Env = append(shell.Env, "PATH="+bin+":"+os.Getenv("PATH"), "TF_CLI_ARGS_apply=-auto-approve", "EXTENSION_ID="+idOf("flux"))
+	printed, err := shell.CombinedOutput()
+	require.NoError(s.t, err, string(printed))
+	assert.NotContains(s.t, string(printed), example.Canary, "a secret was printed")
+}

@@ -1,0 +1,147 @@
+package test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"terraform-azurerm-kubernetes-cluster-extension/test/internal/example"
+	"terraform-azurerm-kubernetes-cluster-extension/test/internal/fakearm"
+)
+
+var reinstall = []string{"DELETE extensions/flux", "PUT extensions/flux"}
+
+// installed returns a stack that has applied one call, named flux as in the docs.
+func installed(t *testing.T, options fakearm.Options, call args) *stack {
+	t.Helper()
+	s := newStack(t, options)
+	s.setSecrets(map[string]string{secretKey: secretValue, "other": secretValue})
+	s.call(calls{"flux": call})
+	s.apply()
+	s.azure.TakeRequests()
+	return s
+}
+
+func TestUpgradingAPin(t *testing.T) {
+	t.Parallel()
+	sweep(t)
+	pin := func(version, guard string) args {
+		return args{"release": "{ extension_version = " + quote(version) + " }", "prevent_replacement": guard}
+	}
+	s := installed(t, fakearm.Options{}, pin("1.22.0", "true"))
+
+	s.azure.Edit(idOf("flux"), func(p *fakearm.Properties) { p.Version, p.CurrentVersion = "1.23.0", "1.23.0" })
+	s.call(calls{"flux": pin("1.23.0", "true")})
+	s.follow("Change a pin in place")
+	assert.Empty(t, s.azure.TakeWrites())
+	assert.Equal(t, "1.23.0", output[moduleOutputs](s, "flux").CurrentVersion)
+
+	s.call(calls{"flux": pin("1.24.1", "false")})
+	s.follow("Reinstall")
+	assert.Equal(t, reinstall, summary(s.azure.TakeWrites()))
+	assert.Equal(t, "1.24.1", output[moduleOutputs](s, "flux").CurrentVersion)
+}
+
+func TestATrainChangedInAzureIsReportedAndCanBeKept(t *testing.T) {
+	t.Parallel()
+	sweep(t)
+	s := installed(t, fakearm.Options{}, args{"prevent_replacement": "true"})
+	s.azure.Edit(idOf("flux"), func(p *fakearm.Properties) { p.Train = "Preview" })
+	assert.Contains(t, s.fails("plan"), "Azure: type microsoft.flux, train Preview")
+	s.run("apply", "-auto-approve", "-refresh-only")
+	assert.Equal(t, "Preview", output[moduleOutputs](s, "flux").TrainEffective)
+
+	s.call(calls{"flux": {"prevent_replacement": "true", "release": `{ release_train = "Preview" }`}})
+	s.follow("Change a train in place")
+	assert.Empty(t, s.azure.TakeWrites())
+}
+
+var withSecrets = args{"extension_type": `"contoso.app"`, "configuration_protected_settings": secretsFile, "prevent_replacement": "true"}
+
+func TestRotationSendsEveryProtectedKeyInPlace(t *testing.T) {
+	t.Parallel()
+	s := installed(t, fakearm.Options{}, withSecrets)
+	rotated := map[string]string{secretKey: secretValue + "-2", "other": secretValue}
+	s.setSecrets(rotated)
+	s.follow("Rotate")
+
+	writes := s.azure.TakeWrites()
+	require.Equal(t, []string{"PATCH extensions/flux"}, summary(writes))
+	assert.Equal(t, rotated, body[fakearm.Extension](t, writes[0]).Properties.Protected)
+}
+
+func TestARemovedKey(t *testing.T) {
+	t.Parallel()
+	both := args{"configuration_settings": `{ useKubeletIdentity = true, setKubeServiceHostFqdn = true }`}
+	one := args{"configuration_settings": `{ useKubeletIdentity = true }`}
+
+	parallel(t, "is reported if Azure keeps it", func(t *testing.T) {
+		s := installed(t, fakearm.Options{}, both)
+		s.call(calls{"flux": one})
+		assert.Contains(t, s.apply(), "[unmanaged_setting] Azure holds public settings that the call does not: setKubeServiceHostFqdn.")
+		assert.Equal(t, []string{"setKubeServiceHostFqdn"}, output[moduleOutputs](s, "flux").UnmanagedKeys)
+
+		s.call(calls{"flux": one.with(args{"checks": `{ level = "error" }`})})
+		assert.Contains(t, s.fails("apply", "-auto-approve"), "[unmanaged_setting]")
+		assert.Equal(t, []string{"PATCH extensions/flux", "PATCH extensions/flux"}, summary(s.azure.TakeWrites()), "each apply tries again")
+
+		s.follow("Remove a key")
+		assert.Equal(t, reinstall, summary(s.azure.TakeWrites()))
+		s.plansNothing()
+	})
+	parallel(t, "can be ignored or put back", func(t *testing.T) {
+		sweep(t)
+		s := installed(t, fakearm.Options{}, both)
+		s.call(calls{"flux": one.with(args{"checks": `{ level = "error", ignore = ["setKubeServiceHostFqdn"] }`})})
+		assert.NotContains(t, s.apply(), "unmanaged_setting]")
+		s.call(calls{"flux": {"configuration_settings": `{ useKubeletIdentity = true, setKubeServiceHostFqdn = false }`}})
+		s.apply()
+		s.plansNothing()
+	})
+	parallel(t, "is gone if Azure drops it", func(t *testing.T) {
+		sweep(t)
+		s := installed(t, fakearm.Options{DropsOmittedSettings: true}, both)
+		s.call(calls{"flux": one})
+		assert.NotContains(t, s.apply(), "Warning:")
+		s.plansNothing()
+	})
+}
+
+func TestAdoptingWhatTheCLIMadeDoesNotReinstall(t *testing.T) {
+	t.Parallel()
+	s := newExample(t, "adopt", fakearm.Options{})
+	id := fakearm.ExtensionID(example.ClusterID, "dapr")
+
+	s.azure.Edit(id, func(p *fakearm.Properties) { p.Type, p.Train = "microsoft.flux", "preview" })
+	refusal := s.fails("plan")
+	assert.Contains(t, refusal, "Azure: type microsoft.flux, train preview")
+	assert.Contains(t, refusal, "Call: type Microsoft.Dapr, train Stable")
+
+	made := example.DaprFromTheCLI()
+	made.Settings["hooks.applyCrds"] = "true"
+	s.azure.Install(id, made)
+	s.apply()
+	assert.Equal(t, []string{"PATCH extensions/dapr"}, summary(s.azure.TakeWrites()))
+	assert.Equal(t, []string{"hooks.applyCrds"}, output[[]string](s, "unmanaged_setting_keys"))
+}
+
+func TestABareResourceMovesInWithoutAReinstall(t *testing.T) {
+	t.Parallel()
+	s := newStack(t, fakearm.Options{})
+	s.write("main.tf", `
+resource "azurerm_kubernetes_cluster_extension" "flux" {
+  name           = "flux"
+  cluster_id     = `+quote(fakearm.ClusterID("flux"))+`
+  extension_type = "Microsoft.Flux"
+}`)
+	s.init()
+	s.apply()
+	s.azure.TakeRequests()
+
+	s.write("moved.tf", s.documented("docs/operations.md", "Adopt a bare resource", "hcl"))
+	s.call(calls{"flux": {"prevent_replacement": "true"}})
+	s.follow("Adopt a bare resource")
+	assert.Empty(t, s.azure.TakeWrites())
+	assert.Equal(t, idOf("flux"), output[moduleOutputs](s, "flux").ID)
+}

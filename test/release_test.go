@@ -1,0 +1,74 @@
+package test
+
+import (
+	"fmt"
+	"os/exec"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"terraform-azurerm-kubernetes-cluster-extension/test/internal/fakearm"
+	"terraform-azurerm-kubernetes-cluster-extension/test/internal/toolchain"
+	"terraform-azurerm-kubernetes-cluster-extension/test/internal/workspace"
+)
+
+func TestTheModulesWorkFromAGitTag(t *testing.T) {
+	t.Parallel()
+	// The working tree is committed, not HEAD cloned, so that uncommitted work is tested too.
+	repository := t.TempDir()
+	require.NoError(t, workspace.CopyProduct(repository))
+	for _, command := range [][]string{
+		{"init"}, {"add", "."}, {"commit", "-m", "Release"}, {"tag", "v1.0.0"},
+		{"rm", "-r", "."}, {"commit", "-m", "Leave nothing on the branch, so that only the tag can work"},
+	} {
+		git := exec.CommandContext(t.Context(), "git", append([]string{"-C", repository, "-c", "user.name=Test", "-c", "user.email=test@example.com"}, command...)...)
+		git.Env = []string{"GIT_CONFIG_NOSYSTEM=1"}
+		printed, err := git.CombinedOutput()
+		require.NoError(t, err, string(printed))
+	}
+	source := func(folder string) args {
+		return args{"source": quote(fmt.Sprintf("git::file://%s%s?ref=v1.0.0", repository, folder))}
+	}
+
+	s := openEmpty(t)
+	s.connect(fakearm.Options{})
+	all := calls{
+		"root":  source("").with(args{"name": `"flux"`, "cluster_id": quote(fakearm.ClusterID("root")), "extension_type": `"microsoft.flux"`, "configuration_settings": `{ misspelt = 1 }`}),
+		"dapr":  ready("dapr", "dapr", source("//modules/dapr")),
+		"fleet": fleet(map[string]string{"fleet": ""}, source("//"+fleetModule)),
+	}
+	expected := []string{"PUT root", "PUT dapr", "PUT fleet"}
+	if _, fits := providerFits(t, "modules/flux"); fits {
+		all["flux"], expected = ready("flux", "flux", source("//modules/flux")), append(expected, "PUT flux")
+	}
+	s.call(all)
+	s.apply()
+	assert.ElementsMatch(t, expected, touched(s.azure.TakeWrites()))
+	assert.Equal(t, []string{"unknown_key"}, rulesOf(output[moduleOutputs](s, "root").Findings), "the catalogue's files travel with the tag")
+}
+
+func TestStateFromTheLowestProviderReplansEmptyWithTheCurrentOne(t *testing.T) {
+	t.Parallel()
+	sweep(t)
+	lowest, err := toolchain.Resolve("PIN_AZURERM_LOWEST")
+	require.NoError(t, err)
+
+	s := newStack(t, fakearm.Options{})
+	s.Terraform = lowest
+	s.setSecrets(map[string]string{secretKey: secretValue})
+	s.call(calls{
+		"flux":  withSecrets.with(args{"release": `{ extension_version = "1.0.0" }`, "configuration_settings": `{ a = "b" }`}),
+		"fleet": fleet(map[string]string{"one": ""}, nil),
+	})
+	s.apply()
+	assert.Contains(t, s.run("version"), "azurerm v"+lowest.Providers["azurerm"])
+	before := output[moduleOutputs](s, "flux")
+
+	s.Terraform = tools(t)
+	s.init()
+	assert.Contains(t, s.run("version"), "azurerm v"+tools(t).Providers["azurerm"])
+	s.plansNothing()
+	s.apply()
+	assert.Equal(t, before, output[moduleOutputs](s, "flux"))
+}

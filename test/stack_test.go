@@ -1,0 +1,240 @@
+package test
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/gruntwork-io/terratest/modules/logger"
+	"github.com/gruntwork-io/terratest/modules/terraform"
+	"github.com/hashicorp/go-version"
+	tfjson "github.com/hashicorp/terraform-json"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"terraform-azurerm-kubernetes-cluster-extension/test/internal/example"
+	"terraform-azurerm-kubernetes-cluster-extension/test/internal/fakearm"
+	"terraform-azurerm-kubernetes-cluster-extension/test/internal/workspace"
+)
+
+const extensionAddress = "azurerm_kubernetes_cluster_extension.this"
+
+// stack is a root module with a stand-in of its own. Every command that it runs
+// fails the test if it prints example.Canary, which all test secrets contain.
+type stack struct {
+	*workspace.Workspace
+	t       testing.TB
+	azure   *fakearm.Server
+	modules string // the calls that have been initialised
+}
+
+func startAzure(t testing.TB, options fakearm.Options) *fakearm.Server {
+	t.Helper()
+	azure, err := fakearm.Start(t.TempDir(), options)
+	if errors.Is(err, fakearm.ErrUnsupported) {
+		fmt.Fprintf(os.Stderr, "skipping %s: %v\n", t.Name(), err)
+		t.Skip(err)
+	}
+	require.NoError(t, err)
+	t.Cleanup(func() {
+		azure.Close()
+		assert.Empty(t, azure.Escapes(), "requests for hosts other than the stand-in")
+		assert.Zero(t, azure.PendingFaults(), "injected faults that no request met")
+	})
+	return azure
+}
+
+// open returns a folder of a scratch copy of the product, with no stand-in.
+func open(t testing.TB, dir string) *stack {
+	t.Helper()
+	w, err := workspace.New(tools(t), t.TempDir(), dir)
+	require.NoError(t, err)
+	return &stack{Workspace: w, t: t}
+}
+
+// openEmpty returns a folder with no product near it.
+func openEmpty(t testing.TB) *stack {
+	t.Helper()
+	w, err := workspace.Open(tools(t), t.TempDir())
+	require.NoError(t, err)
+	return &stack{Workspace: w, t: t}
+}
+
+// newStack returns an empty root module beside the product. Fill it with call.
+func newStack(t testing.TB, options fakearm.Options) *stack {
+	t.Helper()
+	s := open(t, "caller")
+	s.connect(options)
+	return s
+}
+
+// connect gives an empty folder a provider block and a stand-in.
+func (s *stack) connect(options fakearm.Options) {
+	s.t.Helper()
+	s.azure = startAzure(s.t, options)
+	s.AddEnv(s.azure.Env())
+	s.write("provider.tf", "provider \"azurerm\" {\n  features {}\n}\n")
+}
+
+func newExample(t testing.TB, name string, options fakearm.Options) *stack {
+	t.Helper()
+	needsProviderOf(t, filepath.Join("examples", name))
+	s := open(t, filepath.Join("examples", name))
+	s.azure = startAzure(t, options)
+	require.NoError(t, example.Prepare(name, s.azure, s.Workspace))
+	s.init()
+	return s
+}
+
+// needsProviderOf skips a test when the azurerm under test is below the floor that a folder states.
+func needsProviderOf(t testing.TB, dir string) {
+	t.Helper()
+	if floor, ok := providerFits(t, dir); !ok {
+		t.Skipf("%s needs azurerm %s, and this run uses %s", dir, floor, tools(t).Providers["azurerm"])
+	}
+}
+
+func providerFits(t testing.TB, dir string) (constraint string, fits bool) {
+	t.Helper()
+	for _, required := range blocks(blocks(parse(t, filepath.Join(dir, "providers.tf")), "terraform")[0].Body, "required_providers") {
+		azurerm, diagnostics := required.Body.Attributes["azurerm"].Expr.Value(nil)
+		require.Empty(t, diagnostics)
+		constraint = azurerm.GetAttr("version").AsString()
+		return constraint, version.MustConstraints(version.NewConstraint(constraint)).Check(version.Must(version.NewVersion(tools(t).Providers["azurerm"])))
+	}
+	return "", true
+}
+
+func (s *stack) write(name, text string) {
+	s.t.Helper()
+	require.NoError(s.t, s.Write(name, text))
+}
+
+func (s *stack) init() {
+	s.t.Helper()
+	require.NoError(s.t, s.Init(s.t.Context()))
+}
+
+func (s *stack) options() *terraform.Options {
+	return &terraform.Options{TerraformBinary: s.Terraform.Binary, TerraformDir: s.Dir, EnvVars: s.Env, Logger: logger.Discard}
+}
+
+// try runs a command and returns all that it printed, with Terraform's line wrapping undone.
+func (s *stack) try(command string, args ...string) (string, error) {
+	s.t.Helper()
+	output, err := terraform.RunTerraformCommandE(s.t, s.options(), append([]string{command, "-no-color"}, args...)...)
+	assert.NotContains(s.t, output, example.Canary, "a secret was printed")
+	return unwrap(output), err
+}
+
+func unwrap(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+func (s *stack) run(command string, args ...string) string {
+	s.t.Helper()
+	output, err := s.try(command, args...)
+	require.NoError(s.t, err)
+	return output
+}
+
+func (s *stack) fails(command string, args ...string) string {
+	s.t.Helper()
+	output, err := s.try(command, args...)
+	require.Error(s.t, err, output)
+	return output
+}
+
+func (s *stack) apply() string {
+	s.t.Helper()
+	return s.run("apply", "-auto-approve")
+}
+
+func (s *stack) destroy() {
+	s.t.Helper()
+	s.run("destroy", "-auto-approve")
+}
+
+// plansNothing asserts an empty plan without a warning.
+func (s *stack) plansNothing() {
+	s.t.Helper()
+	output, err := s.try("plan", "-detailed-exitcode")
+	require.NoError(s.t, err, output)
+	assert.NotContains(s.t, output, "Warning:")
+}
+
+type savedPlan struct {
+	tfjson.Plan
+	text string
+}
+
+// plan saves a plan for applyPlan.
+func (s *stack) plan() savedPlan {
+	s.t.Helper()
+	plan := savedPlan{text: s.run("plan", "-out=saved.tfplan")}
+	text, err := terraform.RunTerraformCommandAndGetStdoutE(s.t, s.options(), "show", "-json", "saved.tfplan")
+	require.NoError(s.t, err)
+	require.NoError(s.t, json.Unmarshal([]byte(text), &plan.Plan))
+	return plan
+}
+
+func (s *stack) applyPlan() string {
+	s.t.Helper()
+	return s.run("apply", "saved.tfplan")
+}
+
+// actions gives "create", "update", "replace", "delete" or "no-op" for each
+// extension, by the name of its top-level call or by its cluster's key.
+func (p savedPlan) actions() map[string]string {
+	actions := map[string]string{}
+	for _, change := range p.ResourceChanges {
+		if change.Type != "azurerm_kubernetes_cluster_extension" {
+			continue
+		}
+		label, keyed := change.Index.(string)
+		if !keyed {
+			label = strings.Split(change.Address, ".")[1]
+		}
+		actions[label] = string(change.Change.Actions[0])
+		if change.Change.Actions.Replace() {
+			actions[label] = "replace"
+		}
+	}
+	return actions
+}
+
+// plannedOutput decodes the part of an output that is known at plan.
+func plannedOutput[T any](t testing.TB, p savedPlan, name string) (value T) {
+	t.Helper()
+	require.Contains(t, p.OutputChanges, name)
+	text, err := json.Marshal(p.OutputChanges[name].After)
+	require.NoError(t, err)
+	require.NoError(t, json.Unmarshal(text, &value))
+	return value
+}
+
+func output[T any](s *stack, name string) (value T) {
+	s.t.Helper()
+	text, err := terraform.OutputJsonE(s.t, s.options(), name)
+	require.NoError(s.t, err)
+	assert.NotContains(s.t, text, example.Canary, "a secret is in an output")
+	require.NoError(s.t, json.Unmarshal([]byte(text), &value))
+	return value
+}
+
+func body[T any](t testing.TB, request fakearm.Request) (value T) {
+	t.Helper()
+	require.NoError(t, json.Unmarshal(request.Body, &value))
+	return value
+}
+
+// summary gives each request as its method and the last two segments of its path.
+func summary(requests []fakearm.Request) []string {
+	lines := []string{}
+	for _, request := range requests {
+		lines = append(lines, request.Method+" "+filepath.Base(filepath.Dir(request.Path))+"/"+filepath.Base(request.Path))
+	}
+	return lines
+}

@@ -1,0 +1,62 @@
+package test
+
+import (
+	"path/filepath"
+	"testing"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"terraform-azurerm-kubernetes-cluster-extension/test/internal/workspace"
+)
+
+func TestEveryFileIsFormatted(t *testing.T) {
+	t.Parallel()
+	fixtures, err := filepath.Abs("fixtures")
+	require.NoError(t, err)
+	s := open(t, ".")
+	output, err := s.try("fmt", "-check", "-recursive", ".", fixtures)
+	assert.NoError(t, err, output)
+}
+
+func TestEveryModuleAndExampleValidates(t *testing.T) {
+	t.Parallel()
+	folders, err := workspace.Modules()
+	require.NoError(t, err)
+	require.Contains(t, folders, ".")
+	for _, folder := range folders {
+		parallel(t, folder, func(t *testing.T) {
+			needsProviderOf(t, folder)
+			s := open(t, folder)
+			s.run("init", "-backend=false", "-plugin-dir="+s.Terraform.Mirror)
+			assert.NotContains(t, s.run("validate"), "Warning:")
+			assert.FileExists(t, filepath.Join(s.Dir, "README.md"))
+		})
+	}
+}
+
+func TestNoVariableIsLooselyTyped(t *testing.T) {
+	t.Parallel()
+	for _, v := range variableBlocks(t) {
+		require.Contains(t, v.Body.Attributes, "type", v.DefRange())
+		for _, word := range hclsyntax.Variables(v.Body.Attributes["type"].Expr) {
+			assert.NotEqual(t, "any", word.RootName(), v.DefRange())
+		}
+	}
+}
+
+// variableBlocks returns every variable of every module and example.
+func variableBlocks(t *testing.T) []*hclsyntax.Block {
+	t.Helper()
+	files, err := workspace.ProductFiles()
+	require.NoError(t, err)
+	var variables []*hclsyntax.Block
+	for _, file := range files {
+		if filepath.Ext(file) == ".tf" {
+			variables = append(variables, blocks(parse(t, file), "variable")...)
+		}
+	}
+	require.NotEmpty(t, variables)
+	return variables
+}

@@ -1,0 +1,262 @@
+package test
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"terraform-azurerm-kubernetes-cluster-extension/test/internal/example"
+)
+
+const fleetModule = "modules/multi-cluster"
+
+// fixture is one fault. It is laid over its module's valid control, and its
+// first line quotes the message of the validation that must refuse it.
+type fixture struct {
+	path, module, words string
+	values              args
+}
+
+func fixtures(t *testing.T) []fixture {
+	t.Helper()
+	var all []fixture
+	for _, pattern := range []string{"fixtures/invalid/*.tfvars", "fixtures/invalid/*/*.tfvars"} {
+		paths, err := filepath.Glob(pattern)
+		require.NoError(t, err)
+		require.NotEmpty(t, paths)
+		for _, path := range paths {
+			text := read(t, "test/"+path)
+			firstLine, _, _ := strings.Cut(text, "\n")
+			words, ok := strings.CutPrefix(firstLine, "# expect: ")
+			require.True(t, ok, `%s must start with "# expect: "`, path)
+
+			module := "."
+			if folder := filepath.Base(filepath.Dir(path)); folder != "invalid" {
+				module = "modules/" + folder
+			}
+			all = append(all, fixture{path: path, module: module, words: words, values: valuesOf(t, path)})
+		}
+	}
+	return all
+}
+
+func valuesOf(t *testing.T, path string) args {
+	t.Helper()
+	return sourceOf(parse(t, "test/"+path), read(t, "test/"+path))
+}
+
+func control(t *testing.T, module string) args {
+	t.Helper()
+	return valuesOf(t, "fixtures/valid/"+strings.Replace(filepath.Base(module), ".", "root", 1)+".tfvars")
+}
+
+type validation struct {
+	*hclsyntax.Block
+	module, variable, message string
+}
+
+func validations(t *testing.T) []validation {
+	t.Helper()
+	var all []validation
+	for _, variable := range variableBlocks(t) {
+		file := variable.DefRange().Filename
+		for _, block := range blocks(variable.Body, "validation") {
+			message := strings.ReplaceAll(sourceOf(block.Body, read(t, file))["error_message"], `\"`, `"`)
+			all = append(all, validation{Block: block, module: filepath.Dir(file), variable: variable.Labels[0], message: message})
+		}
+	}
+	return all
+}
+
+// refuses says whether a fixture is written for this validation. A copy that
+// the fleet module takes from the root answers to the root's fixtures.
+func (v validation) refuses(f fixture) bool {
+	module := v.module
+	if filepath.Base(v.DefRange().Filename) == "variables_shared.tf" {
+		module = "."
+	}
+	return module == f.module && strings.Contains(v.message, f.words)
+}
+
+// console evaluates a module's variables alone, which needs no provider. It
+// exits 0 after a failed validation, so the caller reads what it printed.
+func console(t *testing.T, module string, values args) string {
+	t.Helper()
+	s := openEmpty(t)
+	files, err := filepath.Glob(filepath.Join("..", module, "variables*.tf"))
+	require.NoError(t, err)
+	for _, file := range files {
+		text, err := os.ReadFile(file)
+		require.NoError(t, err)
+		s.write(filepath.Base(file), string(text))
+	}
+
+	// Through the environment, because Terraform quotes the lines of a file, secrets and all, in an error.
+	var file strings.Builder
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		if strings.Contains(values[name], example.Canary) {
+			s.Env["TF_VAR_"+name] = values[name]
+		} else if values[name] != "" {
+			fmt.Fprintf(&file, "%s = %s\n", name, values[name])
+		}
+	}
+	s.write("terraform.tfvars", file.String())
+
+	command := s.Command(t.Context(), s.Terraform.Binary, "console", "-no-color")
+	command.Stdin = strings.NewReader(`"evaluated"`)
+	printed, err := command.CombinedOutput()
+	if !strings.Contains(string(printed), "Error:") {
+		require.NoError(t, err)
+		require.Contains(t, string(printed), `"evaluated"`)
+	}
+	assert.NotContains(t, string(printed), example.Canary, "a secret was printed")
+	return unwrap(string(printed))
+}
+
+var checkedBy = regexp.MustCompile(`checked by the validation rule at (\S+\.tf):(\d+)`)
+
+// soleRefusal asserts exactly one error, and returns the line of its validation.
+func soleRefusal(t *testing.T, printed string) (file string, line int) {
+	t.Helper()
+	require.Equal(t, 1, strings.Count(printed, "Error:"), printed)
+	where := checkedBy.FindStringSubmatch(printed)
+	require.NotNil(t, where, printed)
+	line, err := strconv.Atoi(where[2])
+	require.NoError(t, err)
+	return where[1], line
+}
+
+func TestEachFaultGivesOneErrorFromItsValidation(t *testing.T) {
+	t.Parallel()
+	all := validations(t)
+	for _, f := range fixtures(t) {
+		parallel(t, strings.TrimPrefix(f.path, "fixtures/invalid/"), func(t *testing.T) {
+			expected := slices.DeleteFunc(slices.Clone(all), func(v validation) bool { return v.module != f.module || !v.refuses(f) })
+			require.Len(t, expected, 1, "the expected words must be in exactly one validation's message")
+
+			printed := console(t, f.module, control(t, f.module).with(f.values))
+			file, line := soleRefusal(t, printed)
+			assert.Equal(t, filepath.Base(expected[0].DefRange().Filename), file)
+			assert.Equal(t, expected[0].DefRange().Start.Line, line)
+			assert.Contains(t, printed, f.words)
+		})
+	}
+}
+
+func TestValidControlsGiveNoError(t *testing.T) {
+	t.Parallel()
+	modules := map[string]bool{}
+	for _, f := range fixtures(t) {
+		modules[f.module] = true
+	}
+	for module := range modules {
+		assert.NotContains(t, console(t, module, control(t, module)), "Error:", module)
+	}
+}
+
+func TestEveryValidationHasAFixtureAndReadsOnlyItsVariable(t *testing.T) {
+	t.Parallel()
+	all := fixtures(t)
+	for _, v := range validations(t) {
+		assert.True(t, slices.ContainsFunc(all, v.refuses), "%s has no fixture", v.DefRange())
+		for _, attribute := range v.Body.Attributes {
+			for _, reference := range attribute.Expr.Variables() {
+				own := false
+				if reference.RootName() == "var" && len(reference) > 1 {
+					step, ok := reference[1].(hcl.TraverseAttr)
+					own = ok && step.Name == v.variable
+				}
+				assert.True(t, own, "%s refers to something other than var.%s", reference.SourceRange(), v.variable)
+			}
+		}
+	}
+}
+
+// asFleet rewrites values for the root module as values for the fleet module,
+// with release and settings either shared or given to the one cluster.
+func asFleet(values args, perCluster bool) args {
+	cluster := "cluster_id = " + values["cluster_id"]
+	fleet := values.with(args{"cluster_id": ""})
+	if perCluster {
+		fleet = fleet.with(args{"release": "", "configuration_settings": "", "configuration_protected_settings": ""})
+		if release := values["release"]; release != "" {
+			fleet["rings"], cluster = "{ ring = "+release+" }", cluster+`, ring = "ring"`
+		}
+		if settings := values["configuration_settings"]; settings != "" {
+			cluster += ", configuration_settings = " + settings
+		}
+		if secrets := values["configuration_protected_settings"]; secrets != "" {
+			fleet["cluster_protected_settings"] = "{ one = " + secrets + " }"
+		}
+	}
+	return fleet.with(args{"clusters": "{ one = { " + cluster + " } }"})
+}
+
+func TestTheFleetModuleReachesTheRootsVerdict(t *testing.T) {
+	t.Parallel()
+	valid := control(t, ".")
+	assert.NotContains(t, console(t, fleetModule, asFleet(valid, false)), "Error:")
+	assert.NotContains(t, console(t, fleetModule, asFleet(valid, true)), "Error:")
+
+	for _, f := range fixtures(t) {
+		if f.module != "." {
+			continue
+		}
+		parallel(t, filepath.Base(f.path), func(t *testing.T) {
+			soleRefusal(t, console(t, fleetModule, asFleet(valid.with(f.values), false)))
+			if f.values["release"]+f.values["configuration_settings"]+f.values["configuration_protected_settings"] != "" {
+				soleRefusal(t, console(t, fleetModule, asFleet(valid.with(f.values), true)))
+			}
+		})
+	}
+}
+
+func TestUnusualButValidInputIsAccepted(t *testing.T) {
+	t.Parallel()
+	cases := []args{
+		{"name": `"A.b-1"`, "checks": `{ level = "ERROR", ignore = null }`, "timeouts": `{ create = "1.5h", read = "1m30s" }`},
+		{"release": "null", "namespaces": "null", "configuration_settings": "null", "configuration_protected_settings": "null", "plan": "null", "timeouts": "null", "prevent_replacement": "null", "checks": "null"},
+		{"release": `{ extension_version = "1.14.4-msft.10" }`, "configuration_settings": `{ a = true, b = 2, c = " ", d = "-----BEGIN CERTIFICATE-----" }`},
+	}
+	for _, train := range []string{"stable", "PREVIEW", "dev", "prod", "staging", "stable2", "private-preview"} {
+		cases = append(cases, args{"release": fmt.Sprintf("{ release_train = %q }", train)})
+	}
+	for i, values := range cases {
+		values = control(t, ".").with(values)
+		assert.NotContains(t, console(t, ".", values), "Error:", values)
+		if i != 1 { // a ring or a cluster's secrets have no default for null to mean
+			assert.NotContains(t, console(t, fleetModule, asFleet(values, true)), "Error:", values)
+		}
+	}
+}
+
+func TestTheSizeLimitIsExact(t *testing.T) {
+	t.Parallel()
+	ofKeys := func(count int) string { return jsonText(t, numberedSettings("key", count)) }
+	ofBytes := func(count int) string {
+		return `{ k = "` + strings.Repeat("é", 1000) + strings.Repeat("x", count-2001) + `" }`
+	}
+	for settings, refused := range map[string]bool{ofKeys(2000): false, ofKeys(2001): true, ofBytes(1 << 20): false, ofBytes(1<<20 + 1): true} {
+		printed := console(t, ".", control(t, ".").with(args{"configuration_settings": settings}))
+		assert.Equal(t, refused, strings.Contains(printed, "limit of 2,000 keys or 1 MiB"), "settings of %d bytes as HCL", len(settings))
+	}
+}
+
+func numberedSettings(prefix string, count int) map[string]string {
+	settings := map[string]string{}
+	for i := range count {
+		settings[prefix+strconv.Itoa(i)] = "value"
+	}
+	return settings
+}
