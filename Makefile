@@ -1,0 +1,73 @@
+include tools.env
+
+EXAMPLE ?= minimal
+export EXAMPLE
+
+# Expands to the path of a pinned program, installing it first if need be.
+tool = "$$(go run ./test/cmd/tool $(1))"
+
+GATE       = go test ./test -short -count=1
+DOCUMENTED = . $(wildcard modules/*)
+MATRIX     = matrix-terraform matrix-terraform-lowest matrix-opentofu matrix-azurerm-lowest matrix-azurerm-5
+
+.PHONY: help demo test test-all matrix $(MATRIX) lint docs-check pre-commit pr-check e2e-test sweep bench
+.NOTPARALLEL:
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  %-11s %s\n", $$1, $$2 }' Makefile
+
+demo: ## Apply and destroy an example against a local stand-in for Azure (EXAMPLE=name)
+	@go run ./test/cmd/demo "$$EXAMPLE"
+
+test: ## Run the offline gate
+	$(GATE)
+
+test-all: ## Run the gate and the wider offline sweeps
+	LIVE_AZURE= go test ./test -count=1 -timeout 45m
+
+matrix: $(MATRIX) ## Run the gate on each supported binary and provider, one axis at a time
+
+matrix-terraform:
+	$(GATE)
+matrix-terraform-lowest:
+	PIN_TERRAFORM=$(PIN_TERRAFORM_LOWEST) $(GATE)
+matrix-opentofu:
+	PIN_TERRAFORM=$(PIN_OPENTOFU) $(GATE)
+matrix-azurerm-lowest:
+	PIN_AZURERM=$(PIN_AZURERM_LOWEST) $(GATE) -timeout 30m
+matrix-azurerm-5:
+	ARM_FIVEPOINTZERO_BETA=true $(GATE)
+
+lint: ## Lint the Go, the HCL and the workflows
+	go vet ./...
+	go mod tidy -diff
+	$(call tool,PIN_GOLANGCI_LINT) run
+	$(call tool,PIN_TERRAFORM) fmt -check -recursive
+	$(call tool,PIN_TFLINT) --recursive --config "$(CURDIR)/.tflint.hcl"
+	$(call tool,PIN_ACTIONLINT)
+
+docs-check:
+	go run ./test/cmd/sharedvars -check
+	docs=$(call tool,PIN_TERRAFORM_DOCS) && for dir in $(DOCUMENTED); do "$$docs" --config .terraform-docs.yml --output-check $$dir || exit; done
+
+pre-commit: ## Format, tidy, and regenerate shared variables and docs
+	go mod tidy
+	$(call tool,PIN_GOLANGCI_LINT) fmt
+	$(call tool,PIN_TERRAFORM) fmt -recursive
+	go run ./test/cmd/sharedvars
+	docs=$(call tool,PIN_TERRAFORM_DOCS) && for dir in $(DOCUMENTED); do "$$docs" --config .terraform-docs.yml $$dir || exit; done
+
+pr-check: lint docs-check test ## Lint, check that generated files are current, and run the gate
+
+e2e-test: opted-in ## Run the live test, which creates an AKS cluster (needs LIVE_AZURE=1)
+	go test ./test -run '^TestAzureAgreesWithTheOutputs$$' -count=1 -timeout 2h -v
+
+sweep: opted-in ## Delete the live test's expired resource groups (needs LIVE_AZURE=1)
+	go test ./test -run '^TestAzureIsSweptOfExpiredGroups$$' -count=1 -timeout 1h -v
+
+.PHONY: opted-in
+opted-in:
+	@test "$$LIVE_AZURE" = 1 || { echo "This creates or deletes resources in Azure. Set LIVE_AZURE=1 to go ahead: see docs/live-tests.md." >&2; exit 1; }
+
+bench: ## Measure plan time and peak memory against the bare resource
+	go test ./test -run '^$$' -bench . -benchtime 5x -timeout 1h
