@@ -61,9 +61,11 @@ variable "tls" {
   sensitive = true
 
   validation {
-    condition = var.tls == null ? true : (
-      can(regex("-----BEGIN CERTIFICATE-----", var.tls.certificate_pem)) && can(regex("-----BEGIN [A-Z0-9 ]*PRIVATE KEY-----", var.tls.private_key_pem))
-    )
+    # A loop, because Terraform 1.9 prints any field that a failed condition names, sensitive or not.
+    condition = var.tls == null ? true : alltrue([
+      for field, pem in var.tls :
+      can(regex(field == "private_key_pem" ? "-----BEGIN [A-Z0-9 ]*PRIVATE KEY-----" : "-----BEGIN CERTIFICATE-----", pem))
+    ])
     error_message = "tls holds something other than the PEM text that its field names. Pass the file's contents, not its path and not base64, and check that key and certificate are not swapped."
   }
 }

@@ -7,7 +7,7 @@
 locals {
   first_step  = { for key, steps in local.steps : key => try(steps[0], key) }
   known_words = keys(merge(local.known_keys, local.open))
-  type_words  = [for word in concat([local.type], local.known_types) : word if !local.catalogued]
+  type_words  = concat([local.type], [for known in local.known_types : known if !local.catalogued])
 
   bare = {
     for word in toset(concat(local.keys, values(local.first_step), local.known_words, local.type_words)) :

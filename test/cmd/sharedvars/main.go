@@ -76,7 +76,7 @@ func (s share) render() ([]byte, error) {
 		}
 		block := variable.BuildTokens(nil).Bytes()
 		if attributes, _, found := bytes.Cut(block, []byte("\n  validation {")); found && !s.validates {
-			block = append(attributes, "}\n"...)
+			block = slices.Concat(attributes, []byte("}\n"))
 		}
 		text = append(append(text, '\n'), block...)
 	}
