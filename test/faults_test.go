@@ -57,6 +57,7 @@ func TestThrottlingAndPassingServerErrorsAreRetried(t *testing.T) {
 
 func TestAFailedUpdateNeedsItsProtectedSettingsSentAgain(t *testing.T) {
 	t.Parallel()
+	sweep(t)
 	s := installed(t, fakearm.Options{}, withSecrets)
 	rotated := map[string]string{secretKey: secretValue + "-2"}
 	s.setSecrets(rotated)

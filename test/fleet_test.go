@@ -153,6 +153,7 @@ func TestAFleetRefusesWhatSpansItsInputs(t *testing.T) {
 
 func TestRootCallsMoveIntoAFleetOneAtATime(t *testing.T) {
 	t.Parallel()
+	sweep(t)
 	s := newStack(t, fakearm.Options{})
 	preview := args{"release": `{ release_train = "Preview" }`}
 	s.call(calls{

@@ -42,9 +42,6 @@ func TestTheGuardStopsEveryReinstallAndNothingElse(t *testing.T) {
 	assert.Contains(t, refusal, `managedClusters/unknown_cluster" -> (unknown until apply)`)
 	assert.Contains(t, refusal, "set prevent_replacement = false for one apply")
 	assert.Empty(t, s.azure.TakeWrites())
-
-	s.destroy()
-	assert.Empty(t, s.azure.IDs(), "destroy works while the guard refuses the plan")
 }
 
 func TestSwitchingTheGuardNeverTouchesTheExtension(t *testing.T) {
@@ -64,4 +61,8 @@ func TestSwitchingTheGuardNeverTouchesTheExtension(t *testing.T) {
 	s.apply()
 	assert.ElementsMatch(t, []string{"PATCH extensions/updated", "DELETE extensions/turned-on-too-late", "PUT extensions/turned-on-too-late"}, summary(s.azure.TakeWrites()))
 	s.plansNothing()
+
+	s.call(calls{"turned_on": on.with(args{"name": `"other"`})})
+	s.destroy()
+	assert.Empty(t, s.azure.IDs(), "destroy works where the guard would refuse a plan")
 }

@@ -128,6 +128,7 @@ func TestAdoptingWhatTheCLIMadeDoesNotReinstall(t *testing.T) {
 
 func TestABareResourceMovesInWithoutAReinstall(t *testing.T) {
 	t.Parallel()
+	sweep(t)
 	s := newStack(t, fakearm.Options{})
 	s.write("main.tf", `
 resource "azurerm_kubernetes_cluster_extension" "flux" {

@@ -30,6 +30,7 @@ func TestEveryModuleAndExampleValidates(t *testing.T) {
 			needsProviderOf(t, folder)
 			s := open(t, folder)
 			s.run("init", "-backend=false", "-plugin-dir="+s.Terraform.Mirror)
+			s.init() // drops the checksums, which validate would work out again
 			assert.NotContains(t, s.run("validate"), "Warning:")
 			assert.FileExists(t, filepath.Join(s.Dir, "README.md"))
 		})
