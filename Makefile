@@ -1,7 +1,8 @@
-include tools.env
-
 EXAMPLE ?= minimal
 export EXAMPLE
+
+# Not "include tools.env": that would override a pin set in the environment.
+pin = $(shell sed -n 's/^$(1)=//p' tools.env)
 
 # Expands to the path of a pinned program, installing it first if need be.
 tool = "$$(go run ./test/cmd/tool $(1))"
@@ -30,11 +31,11 @@ matrix: $(MATRIX) ## Run the gate on each supported binary and provider, one axi
 matrix-terraform:
 	$(GATE)
 matrix-terraform-lowest:
-	PIN_TERRAFORM=$(PIN_TERRAFORM_LOWEST) $(GATE)
+	PIN_TERRAFORM=$(call pin,PIN_TERRAFORM_LOWEST) $(GATE)
 matrix-opentofu:
-	PIN_TERRAFORM=$(PIN_OPENTOFU) $(GATE)
+	PIN_TERRAFORM=$(call pin,PIN_OPENTOFU) $(GATE)
 matrix-azurerm-lowest:
-	PIN_AZURERM=$(PIN_AZURERM_LOWEST) $(GATE) -timeout 30m
+	PIN_AZURERM=$(call pin,PIN_AZURERM_LOWEST) $(GATE) -timeout 30m
 matrix-azurerm-5:
 	ARM_FIVEPOINTZERO_BETA=true $(GATE)
 
