@@ -74,6 +74,11 @@ func (s *stack) call(all calls) {
 	}
 }
 
+// ready is a call to a ready module, on a cluster of the given name.
+func ready(module, cluster string, more args) args {
+	return args{"source": quote("../modules/" + module), "cluster_id": quote(fakearm.ClusterID(cluster))}.with(more)
+}
+
 // idOf is the ID of the extension that a call of that name installs by default.
 func idOf(call string) string {
 	return fakearm.ExtensionID(fakearm.ClusterID(call), strings.ReplaceAll(call, "_", "-"))

@@ -2,8 +2,6 @@ package test
 
 import (
 	"net/http"
-	"slices"
-	"strings"
 	"testing"
 	"time"
 
@@ -25,30 +23,6 @@ func (s *stack) roundTrip() (created, deleted []fakearm.Request) {
 	s.plansNothing()
 	s.destroy()
 	return created, s.azure.TakeWrites()
-}
-
-// matching returns the requests whose path holds part, in order.
-func matching(requests []fakearm.Request, part string) []fakearm.Request {
-	return slices.DeleteFunc(slices.Clone(requests), func(r fakearm.Request) bool { return !strings.Contains(r.Path, part) })
-}
-
-func only(t *testing.T, requests []fakearm.Request, part string) fakearm.Request {
-	t.Helper()
-	found := matching(requests, part)
-	require.Len(t, found, 1, "requests for %s among %v", part, summary(requests))
-	return found[0]
-}
-
-// assertOrder asserts that all requests for each part of a path come before any for the next.
-func assertOrder(t *testing.T, requests []fakearm.Request, parts ...string) {
-	t.Helper()
-	var seen []string
-	for _, request := range requests {
-		if i := slices.IndexFunc(parts, func(part string) bool { return strings.Contains(request.Path, part) }); i >= 0 {
-			seen = append(seen, parts[i])
-		}
-	}
-	assert.Equal(t, parts, slices.Compact(seen))
 }
 
 func TestEveryExampleAppliesCleanlyAndDestroys(t *testing.T) {

@@ -32,15 +32,6 @@ type fleetOutputs struct {
 	Findings   []finding                    `json:"findings"`
 }
 
-// touched gives each write as its method and the name of its cluster.
-func touched(requests []fakearm.Request) []string {
-	lines := []string{}
-	for _, request := range requests {
-		lines = append(lines, request.Method+" "+strings.Split(request.Path, "/")[8])
-	}
-	return lines
-}
-
 func fluxOn(cluster string) string { return fakearm.ExtensionID(fakearm.ClusterID(cluster), "flux") }
 
 func TestAFleetInstallsInParallelAndAChangeTouchesOneCluster(t *testing.T) {

@@ -1,7 +1,6 @@
 package test
 
 import (
-	"encoding/base64"
 	"encoding/json"
 	"strings"
 	"testing"
@@ -12,46 +11,16 @@ import (
 	"terraform-azurerm-kubernetes-cluster-extension/test/internal/fakearm"
 )
 
-func encoded(text string) string { return base64.StdEncoding.EncodeToString([]byte(text)) }
-
-// ready is a call to a ready module, on a cluster of the given name.
-func ready(module, cluster string, more args) args {
-	return args{"source": quote("../modules/" + module), "cluster_id": quote(fakearm.ClusterID(cluster))}.with(more)
-}
-
-type properties[T any] struct {
-	Properties T `json:"properties"`
-}
-
 type fluxConfiguration struct {
 	Namespace      string                     `json:"namespace"`
 	Scope          string                     `json:"scope"`
 	Git            map[string]json.RawMessage `json:"gitRepository"`
-	Bucket         map[string]json.RawMessage `json:"bucket"`
 	Blob           map[string]json.RawMessage `json:"azureBlob"`
 	Protected      map[string]string          `json:"configurationProtectedSettings"`
 	Kustomizations map[string]struct {
 		DependsOn []string `json:"dependsOn"`
 		Prune     bool     `json:"prune"`
 	} `json:"kustomizations"`
-}
-
-type roleAssignment struct {
-	Principal string `json:"principalId"`
-	Role      string `json:"roleDefinitionId"`
-}
-
-type grant struct{ principal, role, scope string }
-
-func grants(t *testing.T, requests []fakearm.Request) []grant {
-	t.Helper()
-	var all []grant
-	for _, request := range matching(requests, "/roleAssignments/") {
-		sent := body[properties[roleAssignment]](t, request).Properties
-		scope, _, _ := strings.Cut(request.Path, "/providers/Microsoft.Authorization/")
-		all = append(all, grant{sent.Principal, sent.Role, scope})
-	}
-	return all
 }
 
 func TestTheFluxExampleSyncsARepositoryWithAWorkloadIdentity(t *testing.T) {

@@ -188,17 +188,14 @@ func (s *stack) applyPlan() string {
 }
 
 // actions gives "create", "update", "replace", "delete" or "no-op" for each
-// extension, by the name of its top-level call or by its cluster's key.
+// extension, by the name of its call.
 func (p savedPlan) actions() map[string]string {
 	actions := map[string]string{}
 	for _, change := range p.ResourceChanges {
 		if change.Type != "azurerm_kubernetes_cluster_extension" {
 			continue
 		}
-		label, keyed := change.Index.(string)
-		if !keyed {
-			label = strings.Split(change.Address, ".")[1]
-		}
+		label := strings.Split(change.Address, ".")[1]
 		actions[label] = string(change.Change.Actions[0])
 		if change.Change.Actions.Replace() {
 			actions[label] = "replace"
@@ -224,19 +221,4 @@ func output[T any](s *stack, name string) (value T) {
 	assert.NotContains(s.t, text, example.Canary, "a secret is in an output")
 	require.NoError(s.t, json.Unmarshal([]byte(text), &value))
 	return value
-}
-
-func body[T any](t testing.TB, request fakearm.Request) (value T) {
-	t.Helper()
-	require.NoError(t, json.Unmarshal(request.Body, &value))
-	return value
-}
-
-// summary gives each request as its method and the last two segments of its path.
-func summary(requests []fakearm.Request) []string {
-	lines := []string{}
-	for _, request := range requests {
-		lines = append(lines, request.Method+" "+filepath.Base(filepath.Dir(request.Path))+"/"+filepath.Base(request.Path))
-	}
-	return lines
 }

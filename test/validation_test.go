@@ -3,7 +3,6 @@ package test
 import (
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -97,9 +96,7 @@ func console(t *testing.T, module string, values args) string {
 	files, err := filepath.Glob(filepath.Join("..", module, "variables*.tf"))
 	require.NoError(t, err)
 	for _, file := range files {
-		text, err := os.ReadFile(file)
-		require.NoError(t, err)
-		s.write(filepath.Base(file), string(text))
+		s.write(filepath.Base(file), read(t, filepath.Join(module, filepath.Base(file))))
 	}
 
 	// Through the environment, because Terraform quotes the lines of a file, secrets and all, in an error.

@@ -1,4 +1,4 @@
-# The root module spends three records on an extension. Terraform's time grows
+# The root module spends up to four records on an extension. Terraform's time grows
 # faster than the number of records, so here one per cluster does all the work.
 
 locals {

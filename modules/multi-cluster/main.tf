@@ -1,5 +1,5 @@
 locals {
-  # checks.tf refuses a ring that does not exist.
+  # A precondition of terraform_data.moves refuses a ring that does not exist.
   releases = { for key, cluster in var.clusters : key => try(var.rings[cluster.ring], var.release) }
 
   installs = {

@@ -2,6 +2,7 @@ package fakearm
 
 import (
 	"net/http"
+	"slices"
 	"strings"
 )
 
@@ -22,9 +23,7 @@ type Fault struct {
 func (s *Server) Inject(faults ...Fault) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for _, fault := range faults {
-		s.faults = append(s.faults, &fault)
-	}
+	s.faults = append(s.faults, faults...)
 }
 
 // PendingFaults counts the faults that no request has met.
@@ -37,8 +36,8 @@ func (s *Server) PendingFaults() int {
 func (s *Server) takeFault(call Request, userAgent string) Fault {
 	for i, fault := range s.faults {
 		if fault.Method == call.Method && strings.Contains(call.Path, fault.Path) && strings.Contains(userAgent, fault.UserAgent) {
-			s.faults = append(s.faults[:i], s.faults[i+1:]...)
-			return *fault
+			s.faults = slices.Delete(s.faults, i, i+1)
+			return fault
 		}
 	}
 	return Fault{}

@@ -60,7 +60,7 @@ type Server struct {
 	extensions map[string]*Extension
 	operations map[string]operation
 	removed    []string
-	faults     []*Fault
+	faults     []Fault
 	requests   []Request
 	escapes    []string
 }
