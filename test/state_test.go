@@ -16,7 +16,7 @@ import (
 )
 
 // stateFormats holds one commit for each format that a release has written.
-var stateFormats = map[string]string{"1": "97a6780"}
+var stateFormats = map[string]string{"1": "97a6780", "2": "7d663a5"}
 
 // applyReleased applies calls with the modules of a commit. The next call switches to the working tree.
 func (s *stack) applyReleased(commit string, all calls) {
