@@ -42,7 +42,8 @@ const (
 // asUsersRunIt initialises with checksums and drops the tests' tuning of the Go runtime.
 func asUsersRunIt(b *testing.B, config string) *stack {
 	b.Helper()
-	s := newStack(b, fakearm.Options{})
+	s := open(b, "caller")
+	s.connect(fakearm.Options{})
 	delete(s.Env, "GOGC")
 	s.write("main.tf", config)
 	s.mustRun(b, "init", "-plugin-dir="+s.Terraform.Mirror)

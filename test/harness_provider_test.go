@@ -10,17 +10,8 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// keepProviderRunning starts the provider once for all of a stack's commands,
-// under -short only. Terraform would start it several times in each, and that
-// takes a third of the gate's time. The full run leaves it to Terraform.
-func (s *stack) keepProviderRunning() {
-	s.t.Helper()
-	if testing.Short() {
-		s.startProvider()
-	}
-}
-
-// startProvider uses os/exec, because Terratest waits for what it runs.
+// startProvider starts the provider once for all of a stack's commands. Terraform
+// would start it several times in each. It uses os/exec, because Terratest waits for what it runs.
 func (s *stack) startProvider() {
 	s.t.Helper()
 	builds, err := filepath.Glob(filepath.Join(s.Terraform.Mirror, s.Terraform.Registry, "hashicorp/azurerm/*/*/terraform-provider-azurerm*"))

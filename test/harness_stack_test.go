@@ -68,7 +68,7 @@ func newStack(t testing.TB, options fakearm.Options) *stack {
 	t.Helper()
 	s := open(t, "caller")
 	s.connect(options)
-	s.keepProviderRunning()
+	s.startProvider()
 	return s
 }
 
@@ -86,7 +86,7 @@ func newExample(t testing.TB, name string, options fakearm.Options) *stack {
 	s := open(t, filepath.Join("examples", name))
 	s.azure = startAzure(t, options)
 	require.NoError(t, example.Prepare(name, s.azure, s.Workspace))
-	s.keepProviderRunning()
+	s.startProvider()
 	s.init()
 	return s
 }

@@ -55,7 +55,8 @@ func TestStateFromTheLowestProviderReplansEmptyWithTheCurrentOne(t *testing.T) {
 	lowest, err := toolchain.Resolve("PIN_AZURERM_LOWEST")
 	require.NoError(t, err)
 
-	s := newStack(t, fakearm.Options{})
+	s := open(t, "caller") // Terraform starts the provider, which changes halfway
+	s.connect(fakearm.Options{})
 	s.Terraform = lowest
 	s.setSecrets(map[string]string{secretKey: secretValue})
 	s.call(calls{
