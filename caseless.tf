@@ -10,11 +10,12 @@ locals {
     release_train  = nonsensitive(lower(local.train))
   }
 
-  # Unknown at plan if the extension is to be reinstalled. A record's output is
-  # unknown while its input changes. The record can be out of date, as after a
-  # failed install, so a call that forbids a reinstall is compared with Azure
-  # instead, in main.tf, unless its own values are unknown.
-  reinstall_signal = jsonencode(var.prevent_replacement || local.must_exist ? local.caseless : terraform_data.caseless.output)
+  # Is this text unknown at plan? There are three cases.
+  # - A reinstall is allowed and the record changes: yes, as any changing record's output is.
+  # - A reinstall is forbidden: no. The record can be out of date, as after a failed
+  #   install, so main.tf compares the call with Azure instead.
+  # - The call's own values are unknown: yes, either way.
+  unknown_if_reinstalling = jsonencode(var.prevent_replacement || local.must_exist ? local.caseless : terraform_data.caseless.output)
 }
 
 resource "terraform_data" "caseless" {
@@ -24,10 +25,17 @@ resource "terraform_data" "caseless" {
   depends_on = [module.upgrade]
 }
 
-# Any update of this record reinstalls the extension. Its input always ends up
-# null, so it has an update only in a plan where the signal is unknown.
+# Any update of this record reinstalls the extension. Its input is null whenever
+# the text above is known, so only a plan that leaves the text unknown updates it.
 resource "terraform_data" "reinstall" {
-  input = { "" = null }[substr(local.reinstall_signal, 0, 0)]
+  input = { "" = null }[substr(local.unknown_if_reinstalling, 0, 0)]
+
+  # When the call was first applied, for module.rotation.
+  triggers_replace = plantimestamp()
+
+  lifecycle {
+    ignore_changes = [triggers_replace]
+  }
 }
 
 # A record that already exists can trigger in the first plan after 1.0.0.

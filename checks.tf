@@ -25,43 +25,34 @@ module "report" {
 module "rotation" {
   source = "./modules/internal/rotation"
 
+  has_secrets  = can([keys(var.configuration_protected_settings)[0], true][1])
   secrets      = jsonencode(var.configuration_protected_settings)
   resource_ids = [azurerm_kubernetes_cluster_extension.this.id]
+  installed_at = [terraform_data.reinstall.triggers_replace]
 
   # Nothing is attempted if these fail.
   depends_on = [module.report, module.upgrade]
 }
 
 locals {
-  # Public keys that Azure holds and the call does not. A protected one stays unnamed.
-  kept_keys = nonsensitive(setsubtract(
-    keys(coalesce(azurerm_kubernetes_cluster_extension.this.configuration_settings, {})),
-    keys(local.settings),
-  ))
-  exposed_keys           = nonsensitive(setintersection(local.kept_keys, keys(var.configuration_protected_settings)))
-  unmanaged_setting_keys = sort(setsubtract(local.kept_keys, local.exposed_keys))
-
-  unmanaged_text = join(", ", setsubtract(local.unmanaged_setting_keys, var.checks.ignore))
+  # Public keys that Azure holds and the call does not.
+  kept_keys = nonsensitive(setsubtract(keys(coalesce(azurerm_kubernetes_cluster_extension.this.configuration_settings, {})), keys(local.settings)))
 }
 
-module "report_after_apply" {
-  source = "./modules/internal/report"
+module "after_apply" {
+  source = "./modules/internal/after-apply"
 
-  name     = var.name
-  clusters = [local.cluster.name]
-  checks   = var.checks
+  name           = var.name
+  clusters       = [local.cluster.name]
+  checks         = var.checks
+  findings       = module.rotation.findings
+  kept_keys      = { "" = local.kept_keys }
+  protected_keys = { "" = keys(var.configuration_protected_settings) }
+}
 
-  findings = concat(
-    module.rotation.findings,
-    local.unmanaged_text == "" ? [] : [{
-      rule    = "unmanaged_setting"
-      message = "Azure holds public settings that the call does not: ${local.unmanaged_text}. Azure keeps a key that is left out, so every plan will show an update. Add each key to configuration_settings with the value that you want."
-    }],
-    length(setsubtract(local.exposed_keys, var.checks.ignore)) == 0 ? [] : [{
-      rule    = "exposed_secret"
-      message = "Azure still holds a protected key as a public setting, and every plan prints its old value. Rotate that secret, and see \"Move a secret\" in docs/operations.md."
-    }],
-  )
+moved {
+  from = module.report_after_apply
+  to   = module.after_apply.module.report
 }
 
 # Terraform does not evaluate an output again at apply if it was known at plan,

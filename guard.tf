@@ -1,21 +1,27 @@
-# The guard watches what the plan does to the extension, not what the call says,
-# so it also stops a reinstall that no changed input explains. docs/design.md traces it.
+locals {
+  # While this holds, no plan may install or reinstall. main.tf checks it too, where no -target can leave it out.
+  must_exist = nonsensitive(var.adopting) || local.has_upgrade
 
-# Created after the install, so that a failed install leaves nothing to guard.
-resource "terraform_data" "guarded_inputs" {
-  count = var.prevent_replacement ? 1 : 0
-
-  # Only for the message. An upgrade empties it, and ignore_changes passes over an
-  # absent field, so it is written afresh when upgrade is taken out.
-  input      = { for field, inputs in { values = local.force_new } : field => inputs if !local.has_upgrade }
-  depends_on = [azurerm_kubernetes_cluster_extension.this]
-
-  lifecycle {
-    ignore_changes = [input.values]
+  # For the messages. One that is partly unknown would not be printed.
+  asked = {
+    for what, text in { name = var.name, release = local.pinned ? "version ${var.release.extension_version}" : "the ${local.train} train" } :
+    what => can([index([], text), true][1]) ? "(unknown until apply)" : nonsensitive(text)
   }
+
+  missing_message = local.has_upgrade ? (<<-EOT
+    The extension "${local.asked.name}" would be installed or reinstalled, which never happens while upgrade is set. Find it in the plan above.
+      "will be created": Azure holds no extension to upgrade. Remove upgrade to install one.
+      The version "forces replacement": Azure holds the old version shown. Write it as upgrade.from_version, or "auto" if there is none. If the call already says so, the upgrade was undone in Azure: apply with -replace for its deployment.
+      Anything else: only the release can change in place. Undo the other change.
+    EOT
+  ) : <<-EOT
+    The extension "${local.asked.name}" would be installed or reinstalled, and adopting is on. Find it in the plan above.
+      "will be created": no import or moved block leads to it. Check the block's address and ID.
+      "must be replaced": copy the old value marked "forces replacement" into the call.
+  EOT
 }
 
-# Replaced when the extension is, but not when a deleted one is created again.
+# The watcher: replaced when the extension is, but not when a deleted one is created again.
 resource "terraform_data" "guard" {
   count = var.prevent_replacement ? 1 : 0
 
@@ -24,32 +30,24 @@ resource "terraform_data" "guard" {
   }
 }
 
-locals {
-  # An ID is unknown while the plan creates or replaces its resource. index([], x)
-  # fails for every known x, so this can() is true only for an unknown one.
-  new = {
-    for name, id in {
-      extension = azurerm_kubernetes_cluster_extension.this.id
-      guard     = one(terraform_data.guard[*].id)
-      record    = one(terraform_data.guarded_inputs[*].id)
-    } : name => can([index([], id), true][1])
-  }
+module "guard" {
+  source = "./modules/internal/guard"
+  count  = var.prevent_replacement || local.must_exist ? 1 : 0
 
-  reinstalls = local.new.extension && local.new.guard && !local.new.record
+  resources           = { extension = { id = azurerm_kubernetes_cluster_extension.this.id, watcher_id = one(terraform_data.guard[*].id) } }
+  prevent_replacement = var.prevent_replacement
+  must_exist          = local.must_exist
+  missing_message     = local.missing_message
 
-  # main.tf refuses this itself, where no -target can leave it out.
-  must_exist = nonsensitive(var.adopting) || local.has_upgrade
+  replaced_message = <<-EOT
+    The extension "${local.asked.name}" would be uninstalled and installed again, and prevent_replacement is on. The call asks for ${local.asked.release}. The plan above marks the cause with "forces replacement", unless that is -replace or a taint.
+    To change the release in place, add:
+      upgrade = { from_version = "<the old version above, or auto if there is none>", location = "<an Azure region>" }
+    Otherwise undo the change. Or, to go ahead and lose what the extension holds, set prevent_replacement = false for one apply.
+  EOT
 }
 
-# Never created. The verdict is in a count because an unknown count fails the
-# plan, whereas an unknown condition would wait for the apply.
-resource "terraform_data" "refusal" {
-  count = local.reinstalls || (local.must_exist && local.new.extension) ? 1 : 0
-
-  lifecycle {
-    precondition {
-      condition     = !local.reinstalls
-      error_message = local.guard_refusal
-    }
-  }
+moved {
+  from = terraform_data.guarded_inputs[0]
+  to   = module.guard[0].terraform_data.marker["this"]
 }

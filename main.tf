@@ -70,16 +70,15 @@ resource "azurerm_kubernetes_cluster_extension" "this" {
       )
     }
 
-    # The ID is unknown exactly when the plan installs or reinstalls. guard.tf explains the test.
+    # The ID is unknown exactly when the plan installs or reinstalls. modules/internal/unknown explains the test.
     postcondition {
       condition     = !(local.must_exist && can([index([], self.id), true][1]))
-      error_message = local.has_upgrade ? local.upgrade_refusal : local.adoption_refusal
+      error_message = local.missing_message
     }
 
     postcondition {
-      condition = local.upgrading && !local.namespace_given ? alltrue([
-        for namespace in compact([self.target_namespace, module.catalog.usual_namespace == null ? null : self.release_namespace]) :
-        namespace == module.catalog.usual_namespace
+      condition = local.upgrading && !local.namespace_given && module.catalog.usual_namespace != null ? alltrue([
+        for namespace in compact([self.target_namespace, self.release_namespace]) : namespace == module.catalog.usual_namespace
       ]) : true
       error_message = "upgrade sends the extension's scope again, and Azure holds one that the call does not name. Add this, which changes nothing: namespaces = ${jsonencode({ for field in ["release_namespace", "target_namespace"] : field => self[field] if length(compact([self[field]])) > 0 })}"
     }

@@ -28,12 +28,12 @@ locals {
   protected_setting_count = nonsensitive(length(var.configuration_protected_settings))
 }
 
+# Each output that reads the extension depends on the guard, so that a -target on whatever uses it is guarded too.
+
 output "id" {
   description = "Resource ID of the extension."
   value       = azurerm_kubernetes_cluster_extension.this.id
-
-  # So that a -target on whatever uses it is guarded too.
-  depends_on = [terraform_data.refusal]
+  depends_on  = [module.guard]
 }
 
 output "name" {
@@ -44,22 +44,25 @@ output "name" {
 output "cluster_id" {
   description = "Resource ID of the cluster, spelt as the provider requires."
   value       = azurerm_kubernetes_cluster_extension.this.cluster_id
-  depends_on  = [terraform_data.refusal]
+  depends_on  = [module.guard]
 }
 
 output "cluster_name" {
   description = "Name of the cluster."
   value       = local.cluster_in_state.name
+  depends_on  = [module.guard]
 }
 
 output "cluster_resource_group" {
   description = "Resource group of the cluster."
   value       = local.cluster_in_state.group
+  depends_on  = [module.guard]
 }
 
 output "cluster_subscription_id" {
   description = "Subscription of the cluster."
   value       = local.cluster_in_state.subscription
+  depends_on  = [module.guard]
 }
 
 output "extension_type" {
@@ -70,6 +73,7 @@ output "extension_type" {
 output "current_version" {
   description = "Version that Azure reports as installed. It moves by itself and is not drift. After an `upgrade` to a train it lags until the next refresh."
   value       = local.current_version
+  depends_on  = [module.guard]
 }
 
 output "extension_version" {
@@ -95,31 +99,37 @@ output "auto_upgrade_minor_version_effective" {
 output "release_train_effective" {
   description = "The train followed: `Stable` when nothing is set, null when pinned."
   value       = local.pinned ? null : local.train_in_azure
+  depends_on  = [module.guard]
 }
 
 output "follows_the_preview_train" {
   description = "Whether the extension follows the Preview train."
   value       = local.pinned ? false : lower(local.train_in_azure) == "preview"
+  depends_on  = [module.guard]
 }
 
 output "release_namespace" {
   description = "Namespace of a cluster-scoped extension, else null."
   value       = local.release_namespace
+  depends_on  = [module.guard]
 }
 
 output "target_namespace" {
   description = "Namespace of a namespace-scoped extension, else null."
   value       = local.target_namespace
+  depends_on  = [module.guard]
 }
 
 output "implied_installation_scope" {
   description = "`cluster` or `namespace`. Known at plan when a namespace is given."
   value       = local.target_namespace == null ? "cluster" : "namespace"
+  depends_on  = [module.guard]
 }
 
 output "installs_into_namespace" {
   description = "The namespace, whichever the scope. Known at plan when given, otherwise what Azure chose."
   value       = local.target_namespace == null ? local.release_namespace : local.target_namespace
+  depends_on  = [module.guard]
 }
 
 output "configuration_settings" {
@@ -139,7 +149,8 @@ output "configuration_setting_count" {
 
 output "unmanaged_setting_keys" {
   description = "Public keys that Azure holds and the call does not, sorted. Known after an apply that changes the extension."
-  value       = data.azurerm_client_config.after_apply.id == "" ? [] : local.unmanaged_setting_keys
+  value       = data.azurerm_client_config.after_apply.id == "" ? [] : sort(nonsensitive(setsubtract(local.kept_keys, keys(var.configuration_protected_settings))))
+  depends_on  = [module.guard]
 }
 
 output "has_protected_settings" {
@@ -165,11 +176,13 @@ output "plan_identifier" {
 output "aks_assigned_identity_principal_id" {
   description = "Principal ID of the identity that AKS gave the extension, else null."
   value       = local.extension.principal_id
+  depends_on  = [module.guard]
 }
 
 output "has_aks_assigned_identity" {
   description = "Whether AKS gave the extension an identity."
   value       = local.extension.principal_id != null
+  depends_on  = [module.guard]
 }
 
 output "findings" {

@@ -5,13 +5,14 @@
 
 locals {
   has_upgrade = nonsensitive(var.upgrade != null)
-  upgrading   = contains(keys(module.upgrade.from_versions), "this")
+  upgrading   = can(module.upgrade[0].from_versions.this)
 
-  version_in_azure = local.upgrading ? module.upgrade.from_versions.this : var.release.extension_version
+  version_in_azure = local.upgrading ? module.upgrade[0].from_versions.this : var.release.extension_version
 }
 
 module "upgrade" {
   source = "./modules/internal/upgrade"
+  count  = local.has_upgrade ? 1 : 0
 
   name            = var.name
   extension_type  = var.extension_type
@@ -22,7 +23,7 @@ module "upgrade" {
 
   protected_settings = { this = var.configuration_protected_settings }
 
-  extensions = !local.has_upgrade ? {} : {
+  extensions = {
     this = {
       cluster  = local.cluster
       upgrade  = var.upgrade
@@ -31,4 +32,12 @@ module "upgrade" {
       settings = local.settings
     }
   }
+
+  # Nothing is sent if a finding is an error.
+  depends_on = [module.report]
+}
+
+moved {
+  from = module.upgrade
+  to   = module.upgrade[0]
 }

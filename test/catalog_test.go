@@ -173,8 +173,12 @@ func TestEachRuleFiresAndStaysQuiet(t *testing.T) {
 
 func TestEveryRuleIsTestedBothWaysAndDocumented(t *testing.T) {
 	t.Parallel()
-	rules, diagnostics := hcl.ExprMap(blocks(parse(t, "modules/catalog/main.tf"), "locals")[0].Body.Attributes["rules"].Expr)
-	require.Empty(t, diagnostics)
+	var rules []hcl.KeyValuePair
+	for file, local := range map[string]string{"modules/catalog/rules_type.tf": "type_rules", "modules/internal/setting-rules/main.tf": "rules"} {
+		pairs, diagnostics := hcl.ExprMap(blocks(parse(t, file), "locals")[0].Body.Attributes[local].Expr)
+		require.Empty(t, diagnostics)
+		rules = append(rules, pairs...)
+	}
 	for _, pair := range rules {
 		rule := hcl.ExprAsKeyword(pair.Key)
 		assert.True(t, slices.ContainsFunc(catalogCases, func(c catalogCase) bool { return c.rule == rule && c.says != "" }), "%s never fires", rule)

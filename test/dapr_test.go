@@ -79,3 +79,18 @@ func TestDaprTakesAFixedSettingThatAzureAlreadyHolds(t *testing.T) {
 	s.apply("-replace=module.flux.terraform_data.guard[0]")
 	assert.Equal(t, []string{"PATCH extensions/dapr"}, summary(s.azure.TakeWrites()))
 }
+
+func TestDaprTakesAnUnknownValueAndSaysWhenItCannotTell(t *testing.T) {
+	t.Parallel()
+	skipIfShort(t)
+	s := installed(t, fakearm.Options{}, ready("dapr", "aks", nil))
+	s.call(calls{
+		"values": valuesCall(t).with(args{"values": `[yamlencode({ dapr_operator = { logLevel = ` + afterApply("debug") + ` } })]`}),
+		"flux":   ready("dapr", "aks", args{"configuration_settings": "module.values.settings"}),
+	})
+	assert.NotContains(t, s.refuses("the guard cannot tell", "merge() it in under its own key"), daprCannotChange)
+
+	s.call(calls{"flux": ready("dapr", "aks", args{"configuration_settings": `{ "dapr_operator.logLevel" = ` + afterApply("debug") + ` }`})})
+	s.apply()
+	assert.Equal(t, []string{"PATCH extensions/dapr"}, summary(s.azure.TakeWrites()))
+}

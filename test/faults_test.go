@@ -84,6 +84,35 @@ func TestAFailedUpdateNeedsItsProtectedSettingsSentAgain(t *testing.T) {
 	s.plansNothing()
 }
 
+func TestAFirstSecretIsReportedOnlyIfNoPlanWillSendIt(t *testing.T) {
+	t.Parallel()
+	skipIfShort(t)
+	parallel(t, "its update fails", func(t *testing.T) {
+		s := installed(t, fakearm.Options{}, withSecrets.with(args{"configuration_protected_settings": ""}))
+		s.azure.Inject(fakearm.Fault{Method: http.MethodPatch, Status: http.StatusForbidden})
+		s.call(calls{"flux": withSecrets})
+		assert.NotContains(t, s.fails("apply", "-auto-approve"), "[unsent_secret]")
+		assert.Contains(t, s.run("plan"), "[unsent_secret]")
+	})
+	parallel(t, "its install fails", func(t *testing.T) {
+		s := newStack(t, fakearm.Options{})
+		s.setSecrets(map[string]string{secretKey: secretValue})
+		s.azure.Inject(fakearm.Fault{Method: http.MethodPut, Failure: "Helm installation failed"})
+		s.call(calls{"flux": withSecrets})
+		s.fails("apply", "-auto-approve")
+		s.run("import", "module.flux."+extensionAddress, idOf("flux"))
+		assert.NotContains(t, s.apply(), "[unsent_secret]")
+	})
+}
+
+func TestSecretsThatAreUnknownAtPlanMayTurnOutToBeNone(t *testing.T) {
+	t.Parallel()
+	s := newStack(t, fakearm.Options{})
+	s.call(calls{"flux": {"configuration_protected_settings": `jsondecode(` + afterApply("{}") + `)`}})
+	assert.NotContains(t, s.apply(), "Warning:")
+	assert.Equal(t, []string{"PUT extensions/flux"}, summary(s.azure.TakeWrites()))
+}
+
 func TestWhatAPlanPrintsCannotConfirmAGuessAtASecret(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)
@@ -100,7 +129,7 @@ func TestWhatAPlanPrintsCannotConfirmAGuessAtASecret(t *testing.T) {
 		Salt   string `json:"triggers_replace"`
 	}
 	held := func(call, name string) record {
-		return heldBefore[record](t, plan, "module."+call+".module.rotation.terraform_data."+name)
+		return heldBefore[record](t, plan, "module."+call+".module.rotation.terraform_data."+name+"[0]")
 	}
 	assert.NotEqual(t, held("one", "attempted").Digest, held("two", "attempted").Digest, "the same secrets give the same digest")
 

@@ -45,6 +45,25 @@ func TestFluxGuardsItsConfigurations(t *testing.T) {
 	assert.ElementsMatch(t, []string{"DELETE fluxConfigurations/infra", "PUT fluxConfigurations/apps"}, summary(s.azure.TakeWrites()))
 }
 
+func TestAConfigurationIsGuardedAlthoughItsSiblingFailed(t *testing.T) {
+	t.Parallel()
+	skipIfShort(t)
+	needsProviderOf(t, "modules/flux")
+	three := func(q string) calls {
+		return calls{"flux": fluxWith("flux", fmt.Sprintf("{ p = %s, q = %s, r = %[1]s }", pruning(""), pruning(q)), nil)}
+	}
+	s := installed(t, fakearm.Options{}, fluxWith("flux", "{ p = "+pruning("")+" }", nil))
+	s.azure.Inject(fakearm.Fault{Method: http.MethodPut, Path: "/fluxConfigurations/r", Status: http.StatusForbidden})
+	s.call(three(""))
+	s.fails("apply", "-auto-approve")
+
+	s.call(three(`namespace = "other"`))
+	s.refuses(configurationsWouldGo + "q.")
+	s.call(three(""))
+	s.apply()
+	assert.Equal(t, []string{"PUT fluxConfigurations/r"}, summary(s.azure.TakeWrites()))
+}
+
 func TestARefusedRotationOfAFluxCredentialIsReportedAndCanBeSentAgain(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)

@@ -47,12 +47,12 @@ func TestTheGuardStopsEveryReinstallAndNothingElse(t *testing.T) {
 	}
 	assert.Equal(t, reinstalls, strings.Count(refusal, "Error:"), refusal)
 	assert.Equal(t, reinstalls, strings.Count(refusal, wouldBeUninstalled)+strings.Count(refusal, "making it so would uninstall it"))
-	assert.Contains(t, refusal, `upgrade = { from_version = "1.0.0", location =`)
-	assert.Contains(t, refusal, `upgrade = { from_version = "auto", location =`)
-	assert.Equal(t, 2, strings.Count(refusal, "no input: the cause is -replace, a taint, or a change made in Azure"))
-	assert.Contains(t, refusal, `managedClusters/unknown_cluster" -> (unknown until apply)`)
+	assert.Contains(t, refusal, `upgrade = { from_version = "<the old version above, or auto if there is none>", location =`)
+	for _, name := range []string{"pinned-in-azure", "replaced-by-hand", "unknown-cluster"} {
+		assert.Contains(t, refusal, `The extension "`+name+`" `+wouldBeUninstalled)
+	}
 	assert.Contains(t, refusal, "set prevent_replacement = false for one apply")
-	assert.Less(t, strings.LastIndex(refusal, "forces replacement"), strings.Index(refusal, "Error:"), "the plan comes whole, before the errors")
+	assert.Less(t, strings.LastIndex(refusal, "# forces replacement"), strings.Index(refusal, "Error:"), "the plan comes whole, before the errors")
 	assert.Empty(t, s.azure.TakeWrites())
 }
 
@@ -99,15 +99,6 @@ func TestAnImportAfterAlreadyExistsDoesNotReinstall(t *testing.T) {
 			assert.Equal(t, "no-op", s.plan().actions()["flux"], "the record is no longer out of date")
 		})
 	}
-}
-
-func TestATargetOnWhatUsesTheExtensionIsGuarded(t *testing.T) {
-	t.Parallel()
-	skipIfShort(t)
-	s := installed(t, fakearm.Options{}, guardOn)
-	s.write("user.tf", `resource "terraform_data" "user" { input = module.flux.id }`)
-	s.call(calls{"flux": guardOn.with(pin("1.0.0"))})
-	s.refusesWith([]string{"-target=terraform_data.user"}, wouldBeUninstalled)
 }
 
 // everyModule has a call to each module but Backup, whose roles are slow to create.

@@ -28,6 +28,18 @@ func (s *stack) plan() savedPlan {
 	return savedPlan{Plan: plan, text: text}
 }
 
+// plannedChanges saves a plan, and returns the lines in which it shows what it does to resources, without blank ones.
+func (s *stack) plannedChanges() string {
+	s.t.Helper()
+	printed, err := terraform.RunTerraformCommandAndGetStdoutE(s.t, s.Options(), "plan", "-no-color", "-out=saved.tfplan")
+	require.NoError(s.t, err)
+	assert.NotContains(s.t, printed, example.Canary, "a secret was printed")
+	_, changes, found := strings.Cut(printed, "will perform the following actions:\n\n")
+	require.True(s.t, found, printed)
+	changes, _, _ = strings.Cut(changes, "\nPlan: ")
+	return strings.ReplaceAll(changes, "\n\n", "\n")
+}
+
 func (s *stack) applyPlan() string {
 	s.t.Helper()
 	return s.run("apply", "saved.tfplan")
@@ -55,6 +67,17 @@ func (p savedPlan) destroys() []string {
 	var addresses []string
 	for _, change := range p.ResourceChanges {
 		if change.Change.Actions.Delete() || change.Change.Actions.Replace() {
+			addresses = append(addresses, change.Address)
+		}
+	}
+	return addresses
+}
+
+// records lists the records that a call keeps once the plan is applied.
+func (p savedPlan) records(call string) []string {
+	var addresses []string
+	for _, change := range p.ResourceChanges {
+		if change.Type == "terraform_data" && strings.HasPrefix(change.Address, "module."+call+".") && !change.Change.Actions.Delete() {
 			addresses = append(addresses, change.Address)
 		}
 	}

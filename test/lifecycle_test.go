@@ -103,21 +103,21 @@ func TestCreateReplanAndDestroy(t *testing.T) {
 type change struct {
 	from, to args
 	action   string
-	message  string // how the guard reports it
+	message  string // what a refused plan says about it
 }
 
 const offer = `name = "a", product = "b", publisher = "c"`
 
 var changes = map[string]change{
-	"name":              {to: args{"name": `"other"`}, action: "replace", message: `name: "name" -> "other"`},
+	"name":              {to: args{"name": `"other"`}, action: "replace", message: `name = "name" -> "other" # forces replacement`},
 	"cluster":           {to: args{"cluster_id": quote(fakearm.ClusterID("other"))}, action: "replace", message: "Call: type microsoft.flux, train Stable, cluster " + fakearm.ClusterID("other")},
 	"type":              {to: args{"extension_type": `"microsoft.dapr"`}, action: "replace", message: "Call: type microsoft.dapr"},
-	"bump":              {from: args{"release": `{ extension_version = "1.0.0" }`}, to: args{"release": `{ extension_version = "1.0.1" }`}, action: "replace", message: `release.extension_version: "1.0.0" -> "1.0.1" To change the release in place`},
-	"unpin":             {from: args{"release": `{ extension_version = "1.0.0" }`}, to: args{"release": ""}, action: "replace", message: `release.extension_version: "1.0.0" -> null release.release_train: null -> "Stable"`},
+	"bump":              {from: args{"release": `{ extension_version = "1.0.0" }`}, to: args{"release": `{ extension_version = "1.0.1" }`}, action: "replace", message: `"bump" would be uninstalled and installed again, and prevent_replacement is on. The call asks for version 1.0.1.`},
+	"unpin":             {from: args{"release": `{ extension_version = "1.0.0" }`}, to: args{"release": ""}, action: "replace", message: `"unpin" would be uninstalled and installed again, and prevent_replacement is on. The call asks for the Stable train.`},
 	"leave_preview":     {from: args{"release": `{ release_train = "Preview" }`}, to: args{"release": ""}, action: "replace", message: "Azure: type microsoft.flux, train Preview"},
-	"release_namespace": {to: args{"namespaces": `{ release_namespace = "kube-system" }`}, action: "replace", message: `namespaces.release_namespace: null -> "kube-system"`},
-	"scope":             {from: args{"extension_type": `"contoso.app"`}, to: args{"namespaces": `{ target_namespace = "app" }`}, action: "replace", message: `namespaces.target_namespace: null -> "app"`},
-	"offer":             {from: args{"plan": "{ " + offer + " }"}, to: args{"plan": "{ " + offer + `, version = "2" }`}, action: "replace", message: `plan.version: null -> "2"`},
+	"release_namespace": {to: args{"namespaces": `{ release_namespace = "kube-system" }`}, action: "replace", message: `"flux-system" -> "kube-system" # forces replacement`},
+	"scope":             {from: args{"extension_type": `"contoso.app"`}, to: args{"namespaces": `{ target_namespace = "app" }`}, action: "replace", message: `target_namespace = "app" # forces replacement`},
+	"offer":             {from: args{"plan": "{ " + offer + " }"}, to: args{"plan": "{ " + offer + `, version = "2" }`}, action: "replace", message: `version = "2" # forces replacement`},
 
 	"settings":  {to: args{"configuration_settings": `{ "helm-controller.detectDrift" = true }`}, action: "update"},
 	"protected": {from: args{"extension_type": `"contoso.app"`}, to: args{"configuration_protected_settings": secretsFile}, action: "update"},

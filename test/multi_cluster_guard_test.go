@@ -3,10 +3,13 @@ package test
 import (
 	"fmt"
 	"net/http"
+	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/gruntwork-io/terratest/modules/terraform"
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"terraform-azurerm-kubernetes-cluster-extension/test/internal/fakearm"
 )
@@ -36,22 +39,22 @@ func TestTheMultiClusterGuardWatchesThePlan(t *testing.T) {
 	s.refuses("ring default: prod Undo")
 }
 
-func TestRenamingAClustersKeyReinstallsNothing(t *testing.T) {
+func TestRenamingAClustersKeyIsRefusedUntilItHasThePrintedMovedBlock(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)
-	s := installed(t, fakearm.Options{}, multiCluster(map[string]string{"old": ""}, nil))
-	s.call(calls{"flux": multiCluster(map[string]string{"old": ""}, train("Preview").with(guardOff))})
+	s := installed(t, fakearm.Options{}, multiCluster(map[string]string{"old": "", "other": ""}, nil))
+	s.call(calls{"flux": multiCluster(map[string]string{"old": "", "other": ""}, train("Preview").with(args{"reinstall_approved_rings": `["default"]`}))})
 	s.apply()
 
-	s.call(calls{"flux": multiCluster(map[string]string{"new": "cluster_id = " + quote(fakearm.ClusterID("old"))}, train("Preview"))})
-	var moves string
-	for _, resource := range []string{extensionAddress, "terraform_data.record"} {
-		moves += fmt.Sprintf("moved {\n  from = module.flux.%[1]s[\"old\"]\n  to = module.flux.%[1]s[\"new\"]\n}\n", resource)
-	}
-	s.write("moved.tf", moves)
-	s.refuses("ring default: new Undo", "terraform state rm <this call's address>.terraform_data.moves")
-	s.followIn("docs/upgrades.md", "Change a ring's train")
+	s.call(calls{"flux": multiCluster(map[string]string{"new": "cluster_id = " + quote(fakearm.ClusterID("old")), "other": ""}, train("Preview"))})
+	printed := regexp.MustCompile(`moved \{ from = (.*?) to = (.*?) \}`).FindStringSubmatch(strings.ReplaceAll(s.refuses("A key of clusters was renamed"), "<this call's address>", "module.flux"))
+	require.NotNil(t, printed)
+	assert.Equal(t, []string{onCluster("old"), onCluster("new")}, printed[1:])
+
+	s.write("moved.tf", fmt.Sprintf("moved {\n  from = %s\n  to = %s\n}\n", printed[1], printed[2]))
+	s.apply()
 	assert.Empty(t, summary(s.azure.TakeWrites()))
+	s.plansNothing()
 }
 
 func TestOneRefusedDeleteStrandsNoOtherCluster(t *testing.T) {

@@ -177,7 +177,7 @@ func TestMultiClusterReportsWhatAzureHoldsDifferently(t *testing.T) {
 	assert.Equal(t, "Succeeded", s.azure.Extension(fluxOn("one")).Properties.State, "the guard lets a deleted extension return")
 
 	s.azure.Edit(fluxOn("two"), func(p *fakearm.Properties) { p.Settings = map[string]string{"kept": "a"} })
-	assert.Contains(t, s.apply(), "[unmanaged_setting] Azure holds public settings that the call does not (two: kept)")
+	assert.Contains(t, s.apply(), "[unmanaged_setting] Azure holds public settings that the call does not: two: kept.")
 
 	s.azure.Edit(fluxOn("two"), func(p *fakearm.Properties) { p.Train = "Preview" })
 	assert.Contains(t, s.fails("plan"), "Azure holds: two: type microsoft.flux, train Preview To keep it")

@@ -55,23 +55,50 @@ func TestRingsUpgradeInPlaceAndAFailureStopsNoOtherCluster(t *testing.T) {
 	assert.Empty(t, upgraded())
 }
 
-func TestARingChangesTrainInPlaceAfterTheStepThatTheRefusalPrints(t *testing.T) {
+func TestEachChangeOfTrainIsOneApply(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)
-	one := map[string]string{"one": ""}
-	s := installed(t, fakearm.Options{}, multiCluster(one, nil))
-	for _, release := range []args{
-		train("Preview").with(args{"upgrades": `{ default = { from_version = "auto", location = "westeurope" } }`}),
-		pin("1.0.0").with(args{"upgrades": `{ default = { from_version = "auto", location = "westeurope", release_train = "Preview" } }`}),
+	call := func(second, preview, upgrades string) args {
+		return multiCluster(map[string]string{"one": `ring = "preview"`, "two": second}, args{"rings": "{ preview = " + preview + " }", "upgrades": upgrades})
+	}
+	const from, onPreview = `from_version = "auto", location = "westeurope"`, `{ release_train = "Preview" }`
+	s := installed(t, fakearm.Options{}, call("", "{}", ""))
+	for _, step := range []struct {
+		name string
+		call args
+		held string // by one and by two
+	}{
+		{"change a ring's train", call("", onPreview, "{ preview = { "+from+" } }"), "Preview, Stable"},
+		{"move a cluster to a ring on another train", call(`ring = "preview"`, onPreview, "{ preview = { "+from+" } }"), "Preview, Preview"},
+		{"take upgrades out", call(`ring = "preview"`, onPreview, ""), "Preview, Preview"},
+		{"pin a ring that follows Preview", call(`ring = "preview"`, `{ extension_version = "1.0.0" }`, `{ preview = { `+from+`, release_train = "Preview" } }`), "Preview1.0.0, Preview1.0.0"},
+		{"take upgrades out again", call(`ring = "preview"`, `{ extension_version = "1.0.0" }`, ""), "Preview1.0.0, Preview1.0.0"},
 	} {
-		s.call(calls{"flux": multiCluster(one, release)})
-		s.refuses("terraform state rm <this call's address>.terraform_data.moves")
-		s.followIn("docs/upgrades.md", "Change a ring's train")
-		assert.Empty(t, deletes(s.azure.TakeWrites()))
-		assert.Equal(t, "Preview", s.azure.Extension(fluxOn("one")).Properties.Train)
+		s.call(calls{"flux": step.call})
+		s.apply()
+		one, two := s.azure.Extension(fluxOn("one")).Properties, s.azure.Extension(fluxOn("two")).Properties
+		assert.Equal(t, step.held, one.Train+one.Version+", "+two.Train+two.Version, step.name)
+		assert.Empty(t, deletes(s.azure.TakeWrites()), step.name)
+	}
+	s.plansNothing()
+}
+
+func TestAClusterThatJoinsAListedRingIsInstalledAtTheNewRelease(t *testing.T) {
+	t.Parallel()
+	skipIfShort(t)
+	s := installed(t, fakearm.Options{}, multiCluster(map[string]string{"one": ""}, pin("1.0.0")))
+	clusters := map[string]string{"one": ""}
+	for _, joins := range []string{"with", "after"} {
+		clusters[joins] = ""
+		s.call(calls{"flux": multiCluster(clusters, pin("1.1.0").with(upgradesFrom("default", "1.0.0")))})
+		s.apply()
+		assert.Equal(t, "1.1.0", body[fakearm.Extension](t, only(t, s.azure.TakeWrites(), "/managedClusters/"+joins+"/")).Properties.Version)
 		s.plansNothing()
 	}
-	assert.Equal(t, "1.0.0", s.azure.Extension(fluxOn("one")).Properties.Version)
+
+	s.call(calls{"flux": multiCluster(clusters, pin("1.2.0").with(upgradesFrom("default", "1.1.0")))})
+	s.apply()
+	assert.ElementsMatch(t, []string{"PUT one", "PUT with", "PUT after"}, touched(matching(s.azure.TakeWrites(), "/extensions/")), "the next upgrade takes them all")
 }
 
 func TestUpgradesAreRefusedForMoreThan500Clusters(t *testing.T) {

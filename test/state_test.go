@@ -5,6 +5,7 @@ import (
 	"maps"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -17,6 +18,9 @@ import (
 
 // stateFormats holds one commit for each format that a release has written.
 var stateFormats = map[string]string{"1": "97a6780", "2": "7d663a5"}
+
+// unusedRotation matches the only records that may go: those that watch the secrets of an extension that has none.
+var unusedRotation = regexp.MustCompile(`^module\.(preview|many|\w+\.module\.extension)\.module\.rotation\.`)
 
 // applyReleased applies calls with the modules of a commit. The next call switches to the working tree.
 func (s *stack) applyReleased(commit string, all calls) {
@@ -84,7 +88,9 @@ func TestReleasedStateOpensWholeAndPlansNoReinstall(t *testing.T) {
 
 				s.call(all)
 				plan := s.plan()
-				assert.Empty(t, plan.destroys())
+				for _, address := range plan.destroys() {
+					assert.Regexp(t, unusedRotation, address)
+				}
 				assert.NotContains(t, plan.text, "Warning:")
 				s.applyPlan()
 				assert.Empty(t, summary(s.azure.TakeWrites()))
@@ -102,27 +108,51 @@ func TestReleasedStateOpensWholeAndPlansNoReinstall(t *testing.T) {
 func TestTheRunThatLeavesAReleaseKeepsItsGuards(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)
-	s := newStack(t, fakearm.Options{})
-	all := calls{
-		"guarded":   pin("1.0.0").with(guardOn),
-		"unguarded": {},
-		"dapr":      ready("dapr", "dapr", nil),
-		"backup":    backupOf("backup", nil),
-		"many":      multiCluster(map[string]string{"one": "", "two": ""}, pin("1.0.0")),
+	for format, commit := range stateFormats {
+		parallel(t, "format "+format, func(t *testing.T) {
+			s := newStack(t, fakearm.Options{})
+			all := calls{
+				"guarded":   pin("1.0.0").with(guardOn),
+				"unguarded": {},
+				"dapr":      ready("dapr", "dapr", nil),
+				"backup":    backupOf("backup", nil),
+				"many":      multiCluster(map[string]string{"one": "", "two": ""}, pin("1.0.0")),
+			}
+			s.applyReleased(commit, all)
+
+			s.azure.Edit(fluxOn("two"), pinInAzure("1.1.0"))
+			changed := maps.Clone(all)
+			changed["guarded"] = all["guarded"].with(pin("1.1.0"))
+			changed["dapr"] = all["dapr"].with(args{"high_availability_enabled": "false"})
+			changed["backup"] = all["backup"].with(args{"schedule": `{ retention_days = 30 }`})
+			s.call(changed)
+			s.refuses(`"guarded" `+wouldBeUninstalled, daprCannotChange, instanceWouldGo, "ring default: two")
+
+			s.azure.Edit(fluxOn("two"), pinInAzure("1.0.0"))
+			all["unguarded"] = train("Preview")
+			s.call(all)
+			s.apply()
+			assert.Equal(t, []string{"DELETE unguarded", "PUT unguarded"}, touched(s.azure.TakeWrites()))
+		})
 	}
-	s.applyReleased(stateFormats["1"], all)
+}
 
-	s.azure.Edit(fluxOn("two"), pinInAzure("1.1.0"))
-	changed := maps.Clone(all)
-	changed["guarded"] = all["guarded"].with(pin("1.1.0"))
-	changed["dapr"] = all["dapr"].with(args{"high_availability_enabled": "false"})
-	changed["backup"] = all["backup"].with(args{"schedule": `{ retention_days = 30 }`})
-	s.call(changed)
-	s.refuses(`release.extension_version: "1.0.0" -> "1.1.0"`, daprCannotChange, instanceWouldGo, "ring default: two")
+func TestWhatWasUnderWayInTheLastReleaseIsNotRunAgain(t *testing.T) {
+	t.Parallel()
+	skipIfShort(t)
+	s := newStack(t, fakearm.Options{})
+	one := map[string]string{"one": ""}
+	all := calls{"root": pin("1.0.0").with(guardOn), "many": multiCluster(one, pin("1.0.0")), "moved": multiCluster(map[string]string{"two": ""}, nil)}
+	s.applyReleased(stateFormats["2"], all)
+	all["root"] = all["root"].with(pin("1.1.0")).with(upgradeFrom("1.0.0", ""))
+	all["many"] = all["many"].with(pin("1.1.0")).with(upgradesFrom("default", "1.0.0"))
+	all["moved"] = all["moved"].with(train("Preview")).with(args{"reinstall_approved_rings": `["default"]`})
+	s.applyReleased(stateFormats["2"], all)
 
-	s.azure.Edit(fluxOn("two"), pinInAzure("1.0.0"))
-	all["unguarded"] = args{"release": `{ release_train = "Preview" }`}
 	s.call(all)
-	s.apply()
-	assert.Equal(t, []string{"DELETE unguarded", "PUT unguarded"}, touched(s.azure.TakeWrites()))
+	for range 2 {
+		s.apply()
+		assert.Empty(t, summary(s.azure.TakeWrites()))
+	}
+	s.plansNothing()
 }

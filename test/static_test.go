@@ -2,6 +2,7 @@ package test
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -46,15 +47,17 @@ func TestEveryModuleAndExampleValidates(t *testing.T) {
 	}
 }
 
+// publicModules lists the folders that users call.
+func publicModules(t *testing.T) []string {
+	t.Helper()
+	folders, err := workspace.Modules()
+	require.NoError(t, err)
+	return slices.DeleteFunc(folders, func(folder string) bool { return folder != "." && filepath.Dir(folder) != "modules" })
+}
+
 func TestEveryModulePassesItsNativeTest(t *testing.T) {
 	t.Parallel()
-	folders, err := filepath.Glob("../modules/*/README.md")
-	require.NoError(t, err)
-	for _, readme := range append(folders, "../README.md") {
-		folder := filepath.Dir(strings.TrimPrefix(readme, "../"))
-		if folder == "modules/internal" {
-			continue
-		}
+	for _, folder := range publicModules(t) {
 		parallel(t, folder, func(t *testing.T) {
 			needsProviderOf(t, folder)
 			s := open(t, folder)

@@ -22,6 +22,11 @@ func upgradeFrom(version, fields string) args {
 	return args{"upgrade": fmt.Sprintf(`{ from_version = %q, location = "West Europe", %s }`, version, fields)}
 }
 
+// upgradesFrom is multi-cluster's upgrades argument for one ring.
+func upgradesFrom(ring, version string) args {
+	return args{"upgrades": "{ " + ring + " = " + upgradeFrom(version, "")["upgrade"] + " }"}
+}
+
 func train(name string) args { return args{"release": "{ release_train = " + quote(name) + " }"} }
 
 const neverDuringAnUpgrade = "which never happens while upgrade is set"
@@ -76,6 +81,7 @@ func TestAnUpgradeChangesEveryKindOfReleaseInPlace(t *testing.T) {
 				p.Version, p.Train, p.AutoUpgrade, p.CurrentVersion = c.version, c.train, c.version == "", cmp.Or(c.version, fakearm.LatestVersion)
 				assert.EqualExportedValues(t, withoutEmptyMaps(want), withoutEmptyMaps(s.azure.Extension(idOf(name))), name)
 			}
+			assert.NotContains(t, string(only(t, writes, "/extensions/unpin").Body), "configurationProtectedSettings", "an empty map could wipe secrets")
 			assert.Contains(t, s.azure.DeploymentHistory(), "managedClusters/bump")
 			assert.NotContains(t, s.azure.DeploymentHistory(), example.Canary)
 			assert.Equal(t, "1.1.0", output[moduleOutputs](s, "bump").CurrentVersion)
@@ -92,6 +98,101 @@ func TestAnUpgradeChangesEveryKindOfReleaseInPlace(t *testing.T) {
 			writes = s.azure.TakeWrites()
 			assert.Len(t, writes, len(cases))
 			assert.Len(t, matching(writes, "/deployments/"), len(cases))
+			s.plansNothing()
+		})
+	}
+}
+
+func TestAnUpgradeAndItsRemovalReadInAFewLines(t *testing.T) {
+	t.Parallel()
+	skipIfShort(t)
+	for name, c := range map[string]struct {
+		before, after args
+		says          string
+	}{
+		"pin":   {pin("1.0.0").with(guardOn), pin("1.1.0").with(upgradeFrom("1.0.0", "")), "flux: 1.0.0 to 1.1.0"},
+		"train": {nil, train("Preview").with(upgradeFrom("auto", "")), "flux: auto to preview"},
+		"ring":  {multiCluster(map[string]string{"one": ""}, pin("1.0.0")), pin("1.1.0").with(upgradesFrom("default", "1.0.0")), "one: 1.0.0 to 1.1.0"},
+	} {
+		parallel(t, name, func(t *testing.T) {
+			s := installed(t, fakearm.Options{}, c.before)
+			for _, more := range []args{nil, {"upgrade": "", "upgrades": ""}} {
+				s.call(calls{"flux": c.before.with(c.after).with(more)})
+				changes := s.plannedChanges()
+				assert.LessOrEqual(t, strings.Count(changes, "\n"), 25, changes)
+				assert.Contains(t, changes, `"upgrade" = `+quote(c.says))
+				s.applyPlan()
+			}
+		})
+	}
+}
+
+func TestAnUpgradeKeepsTheScopeAndTheSecretsThatTheCallLeavesOut(t *testing.T) {
+	t.Parallel()
+	skipIfShort(t)
+	s := newStack(t, fakearm.Options{ResetsOmittedScope: true})
+	both := func(root, many args) calls {
+		app := args{"extension_type": `"contoso.app"`}
+		return calls{"root": app.with(root), "many": multiCluster(map[string]string{"one": ""}, app.with(many))}
+	}
+	s.call(both(pin("1.0.0").with(args{"namespaces": `{ target_namespace = "app" }`}), pin("1.0.0").with(args{"namespaces": `{ release_namespace = "app" }`})))
+	s.apply()
+	secrets := map[string]string{secretKey: secretValue}
+	held := map[string]fakearm.Scope{}
+	for _, id := range []string{idOf("root"), fluxOn("one")} {
+		s.azure.Edit(id, func(p *fakearm.Properties) { p.Protected, held[id] = secrets, p.Scope })
+	}
+
+	s.call(both(pin("1.1.0").with(upgradeFrom("1.0.0", "")), pin("1.1.0").with(upgradesFrom("default", "1.0.0"))))
+	s.apply()
+	for id, scope := range held {
+		now := s.azure.Extension(id).Properties
+		assert.Equal(t, "1.1.0", now.Version)
+		assert.Equal(t, scope, now.Scope)
+		assert.Equal(t, secrets, now.Protected)
+	}
+}
+
+func TestAFindingThatIsAnErrorAtApplyStopsAnUpgrade(t *testing.T) {
+	t.Parallel()
+	skipIfShort(t)
+	s := newStack(t, fakearm.Options{})
+	strict := args{"checks": `{ level = "error" }`}
+	s.call(calls{"root": strict.with(pin("1.0.0")), "many": multiCluster(map[string]string{"one": ""}, strict.with(pin("1.0.0")))})
+	s.apply()
+
+	bad := strict.with(pin("1.1.0")).with(args{"configuration_settings": `{ (` + afterApply("misspelt") + `) = true }`})
+	s.call(calls{"root": bad.with(upgradeFrom("1.0.0", "")), "many": multiCluster(map[string]string{"one": ""}, bad.with(upgradesFrom("default", "1.0.0")))})
+	assert.Equal(t, 2, strings.Count(s.refuses("terraform_data.later: Creation complete"), `[unknown_key] "misspelt"`))
+}
+
+// From azurerm 4.75 a failed deployment stays in the state, tainted. Here one that succeeded is tainted, and Azure is put as a failure leaves it.
+func TestAFailedUpgradeThatLeftATaintedDeploymentCanBeRetriedOrRolledBack(t *testing.T) {
+	t.Parallel()
+	skipIfShort(t)
+	for _, reported := range []string{"1.0.0", "1.1.0"} {
+		parallel(t, "Azure reports "+reported, func(t *testing.T) {
+			s := newStack(t, fakearm.Options{})
+			wanted := map[string]string{"forward": "1.1.0", "back": "1.0.0"}
+			s.call(calls{"forward": pin("1.0.0"), "back": pin("1.0.0")})
+			s.apply()
+			bump := pin("1.1.0").with(upgradeFrom("1.0.0", ""))
+			s.call(calls{"forward": bump, "back": bump})
+			s.apply()
+
+			recovery := calls{}
+			for name, version := range wanted {
+				s.run("taint", "module."+name+`.module.upgrade[0].azurerm_subscription_template_deployment.this["this: 1.0.0 to 1.1.0"]`)
+				s.azure.Edit(idOf(name), func(p *fakearm.Properties) { p.Version, p.State = reported, "Failed" })
+				recovery[name] = pin(version).with(upgradeFrom(reported, ""))
+			}
+			s.call(recovery)
+			s.apply()
+			assert.Empty(t, deletes(s.azure.TakeWrites()))
+			for name, version := range wanted {
+				held := s.azure.Extension(idOf(name)).Properties
+				assert.Equal(t, "Succeeded "+version, held.State+" "+held.Version)
+			}
 			s.plansNothing()
 		})
 	}
@@ -134,7 +235,7 @@ func TestAnUpgradeNeverInstallsOrReinstalls(t *testing.T) {
 	assert.NotContains(t, refusal, "Invalid for_each argument")
 }
 
-func TestAfterAnUpgradeTheGuardOffersTheNextFromWhatAzureHolds(t *testing.T) {
+func TestAfterAnUpgradeTheGuardStopsARevertAndTheNextBump(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)
 	guarded := func(version string, more args) calls { return calls{"flux": guardOn.with(pin(version)).with(more)} }
@@ -143,15 +244,14 @@ func TestAfterAnUpgradeTheGuardOffersTheNextFromWhatAzureHolds(t *testing.T) {
 	s.apply()
 
 	s.call(guarded("1.0.0", nil))
-	refusal := s.refuses(wouldBeUninstalled, `upgrade = { from_version = "<the old version above, or auto>"`)
-	assert.NotContains(t, refusal, "no input:", "reverting the commit changes one")
+	s.refuses(wouldBeUninstalled, `"1.1.0" -> "1.0.0" # forces replacement`, "The call asks for version 1.0.0.")
 
 	s.call(guarded("1.1.0", nil))
 	s.apply()
 	s.plansNothing()
-	s.refusesWith([]string{"-replace=module.flux." + extensionAddress}, "no input: the cause is -replace")
+	s.refusesWith([]string{"-replace=module.flux." + extensionAddress}, wouldBeUninstalled)
 	s.call(guarded("1.2.0", nil))
-	s.refuses(`release.extension_version: "1.1.0" -> "1.2.0"`, `upgrade = { from_version = "1.1.0"`)
+	s.refuses(`"1.1.0" -> "1.2.0" # forces replacement`, "The call asks for version 1.2.0.")
 }
 
 func TestAFailedUpgradeHasAWayForwardAndAWayBack(t *testing.T) {
@@ -268,7 +368,7 @@ func TestTheStandInRefusesATemplateThatItCannotVouchFor(t *testing.T) {
 	t.Parallel()
 	azure := startAzure(t, fakearm.Options{})
 	for says, resource := range map[string]string{
-		"cannot evaluate": `{"name": "[concat('a', 'b')]"}`,
+		"cannot evaluate": `{"name": "[guid('a', 'b')]"}`,
 		"inner scope":     `{"type": "Microsoft.Resources/deployments", "properties": {"mode": "Incremental", "template": {}}}`,
 	} {
 		answer, err := azure.Client().Post(

@@ -8,6 +8,7 @@ locals {
   hours    = var.schedule.interval_hours
   interval = local.hours == 168 ? "P1W" : local.hours % 24 == 0 ? "P${local.hours / 24}D" : "PT${local.hours}H"
 
+  instance_id = one(azurerm_data_protection_backup_instance_kubernetes_cluster.this[*].id)
   policy_id = (
     !local.backs_up ? null :
     local.has_policy ? one(azurerm_data_protection_backup_policy_kubernetes_cluster.this[*].id) :

@@ -28,16 +28,17 @@ output "backup_policy_id" {
   value       = local.policy_id
 
   # So that a -target on whatever uses it is guarded too.
-  depends_on = [terraform_data.refusal]
+  depends_on = [module.guard, terraform_data.refusal]
 }
 
 output "backup_instance_id" {
   description = "Resource ID of the backup instance. Null if backups are off."
-  value       = one(azurerm_data_protection_backup_instance_kubernetes_cluster.this[*].id)
-  depends_on  = [terraform_data.refusal]
+  value       = local.instance_id
+  depends_on  = [module.guard, terraform_data.refusal]
 }
 
 output "protection_state" {
   description = "What Azure says of the instance: `ProtectionConfigured` means protected. Null if backups are off, or before azurerm 4.54."
   value       = local.protection_state
+  depends_on  = [module.guard, terraform_data.refusal]
 }

@@ -1,9 +1,12 @@
 output "findings" {
   description = "What is probably wrong, as a list of `{ rule, message }` sorted by rule."
-  value       = tolist(local.findings)
+  value = tolist(flatten([
+    for rule, messages in merge(local.type_rules, one(module.setting_rules[*].messages)) : [for message in messages : { rule = rule, message = message }]
+    if !nonsensitive(contains(var.ignore, rule))
+  ]))
 }
 
 output "usual_namespace" {
   description = "The release namespace that the type is documented to get when a call names none, else null."
-  value       = try(local.entry.namespaces[0], local.entry.default_namespace)
+  value       = try(local.entry.namespaces[0], local.entry.default_namespace, null)
 }

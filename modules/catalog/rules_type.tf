@@ -1,51 +1,54 @@
-# Rules about the type, the name and the namespace.
+# Rules about the type, the name and the namespace. Each gives a list of messages.
+
+module "spelling" {
+  source = "../internal/spelling"
+  count  = can([index([0], length(local.entry)), true][1]) ? 1 : 0 # if the type has no file
+
+  words = [local.type]
+  known = [for file in fileset("${path.module}/types", "*.json") : trimsuffix(file, ".json")]
+}
 
 locals {
-  not_for_aks = [
-    for advice in compact([local.entry.instead]) :
-    { keys = [], message = "${local.type} is not an extension to install on AKS. ${advice}" }
+  # "flux" and "microsoft.fluxcd" both point to microsoft.flux.
+  stems = { for type, bare in merge(module.spelling[*].bare...) : type => trimprefix(bare, "microsoft") }
+  types_with_the_same_stem = [
+    for type, stem in local.stems : type
+    if type != local.type && length(local.stems[local.type]) > 3 && (strcontains(stem, local.stems[local.type]) || strcontains(local.stems[local.type], stem))
   ]
 
-  # Other publishers' types are none of the catalogue's business. A type with no
-  # plan and no publisher, or one slip from a known type, is not theirs.
-  type_is_doubtful = !local.catalogued && (
-    startswith(local.type, "microsoft.") ||
-    (!nonsensitive(var.marketplace_plan) && (!strcontains(local.type, ".") || length(local.types_one_slip_away) > 0))
-  )
+  type_rules = {
+    not_for_aks = [for advice in try([local.entry.instead], []) : "${local.type} is not an extension to install on AKS. ${advice}"]
 
-  unknown_type = local.type_is_doubtful ? [{
-    keys = []
-    message = join(" ", compact([
-      "The catalogue has no type \"${local.type}\".",
-      try("Did you mean \"${concat(local.types_one_slip_away, local.types_with_the_same_stem)[0]}\"?", ""),
-      "Check it with \"az k8s-extension extension-types list-by-cluster\", and if it exists add \"unknown_type\" to checks.ignore.",
-    ]))
-  }] : []
+    # Other publishers' types are none of the catalogue's business. A type with no
+    # plan and no publisher, or one slip from a known type, is not theirs.
+    unknown_type = [
+      for spelling in module.spelling : join(" ", compact([
+        "The catalogue has no type \"${local.type}\".",
+        try("Did you mean \"${concat(spelling.one_slip_from[local.type], local.types_with_the_same_stem)[0]}\"?", ""),
+        "Check it with \"az k8s-extension extension-types list-by-cluster\", and if it exists add \"unknown_type\" to checks.ignore.",
+      ]))
+      if startswith(local.type, "microsoft.") || (!nonsensitive(var.marketplace_plan) && (!strcontains(local.type, ".") || length(spelling.one_slip_from[local.type]) > 0))
+    ]
 
-  helm_name = can([regex("^[a-z0-9]([a-z0-9-]{0,51}[a-z0-9])?$", var.name), true][1]) ? [] : [{
-    keys    = []
-    message = "name becomes a Helm release name and part of Kubernetes names, so Helm is likely to refuse it late in the install. Use at most 53 lower-case letters, digits and inner hyphens."
-  }]
+    helm_name = can([regex("^[a-z0-9]([a-z0-9-]{0,51}[a-z0-9])?$", var.name), true][1]) ? [] : [
+      "name becomes a Helm release name and part of Kubernetes names, so Helm is likely to refuse it late in the install. Use at most 53 lower-case letters, digits and inner hyphens.",
+    ]
 
-  wrong_scope = !local.entry.cluster_scope_only || can([index([true], var.namespaces.target_namespace == null), true][1]) ? [] : [{
-    keys    = []
-    message = "${local.type} installs at cluster scope only. Remove namespaces.target_namespace."
-  }]
+    wrong_scope = !try(local.entry.cluster_scope_only, false) || can([index([true], var.namespaces.target_namespace == null), true][1]) ? [] : [
+      "${local.type} installs at cluster scope only. Remove namespaces.target_namespace.",
+    ]
 
-  # A pin has no train, and an unknown train passes.
-  wrong_train = length(local.entry.trains) == 0 || alltrue([
-    for train in nonsensitive(var.release_trains) : can([index(local.entry.trains, lower(coalesce(train, local.entry.trains[0]))), true][1])
-    ]) ? [] : [{
-    keys    = []
-    message = "${local.type} is documented on the ${local.entry.trains[0]} train only, so Azure is unlikely to find a version on another. Set release_train = \"${local.entry.trains[0]}\"."
-  }]
+    # A pin has no train.
+    wrong_train = [
+      for trains in try([local.entry.trains], []) :
+      "${local.type} is documented on the ${trains[0]} train only, so Azure is unlikely to find a version on another. Set release_train = \"${trains[0]}\"."
+      if !alltrue([for train in nonsensitive(var.release_trains) : can([index(trains, lower(coalesce(train, trains[0]))), true][1])])
+    ]
 
-  namespace_is_allowed = length(local.entry.namespaces) == 0 || can([
-    index(local.entry.namespaces, coalesce(var.namespaces.release_namespace, local.entry.namespaces[0])), true
-  ][1])
-
-  wrong_namespace = local.namespace_is_allowed ? [] : [{
-    keys    = []
-    message = "${local.type} belongs in the namespace ${local.entry.namespaces[0]}. Name that in namespaces.release_namespace, or remove it."
-  }]
+    wrong_namespace = [
+      for allowed in try([local.entry.namespaces], []) :
+      "${local.type} belongs in the namespace ${allowed[0]}. Name that in namespaces.release_namespace, or remove it."
+      if !can([index(allowed, coalesce(var.namespaces.release_namespace, allowed[0])), true][1])
+    ]
+  }
 }

@@ -25,30 +25,44 @@ resource "terraform_data" "guard" {
   depends_on = [module.extension.id]
 }
 
-locals {
-  # An ID is unknown while its resource is created, and the others while it changes.
-  # index([], x) fails for every known x, so this can() is true only for an unknown one.
-  unknown = {
-    for name, value in {
-      record_id    = one(terraform_data.guard[*].id)
-      record       = jsonencode(terraform_data.guard[*].output)
-      extension_id = module.extension.id
-      extension    = module.extension.unmanaged_setting_keys
-    } : name => can([index([], value), true][1])
-  }
+resource "terraform_data" "probe" {
+  count = var.prevent_replacement ? 1 : 0
+  input = "probe"
 
-  changes_a_fixed_setting = local.unknown.record && local.unknown.extension && !local.unknown.record_id && !local.unknown.extension_id
+  lifecycle {
+    replace_triggered_by = [terraform_data.guard]
+  }
 }
 
-# Never created. The verdict is in a count because an unknown count fails the
-# plan, whereas an unknown condition would wait for the apply.
+module "unknown" {
+  source = "../internal/unknown"
+  probe  = one(terraform_data.probe)
+
+  values = {
+    creates  = { record = one(terraform_data.guard[*].id), extension = module.extension.id }
+    settings = { keys = join("", local.fixed_keys) }
+
+    # This output says what Azure kept, so it waits for any apply that changes the extension.
+    changes = { record = jsonencode(terraform_data.guard[*].output), extension = join("", module.extension.unmanaged_setting_keys) }
+  }
+}
+
+locals {
+  refused = alltrue(values(module.unknown.is.changes)) && !anytrue(values(module.unknown.is.creates))
+}
+
+# Never created, like the one in internal/guard.
 resource "terraform_data" "refusal" {
-  count = local.changes_a_fixed_setting ? 1 : 0
+  count = local.refused ? 1 : 0
 
   lifecycle {
     precondition {
-      condition     = !local.changes_a_fixed_setting
-      error_message = <<-EOT
+      condition = !local.refused
+      error_message = module.unknown.is.settings.keys ? (<<-EOT
+        The keys of the settings are unknown until apply, so the guard cannot tell whether one that Azure cannot change is among them. modules/values has no keys at plan if any part of its YAML is unknown.
+        Take the unknown value out of the YAML and merge() it in under its own key. Or first apply what it comes from, with -target.
+        EOT
+      ) : <<-EOT
         Azure cannot change global.ha.* or dapr_placement.* on an installed Dapr, and prevent_replacement is on. The plan above shows the old and new values, under terraform_data.guard.
         If Dapr already runs with the new values, as after importing one without high availability, apply once with -replace='<this call's address>.terraform_data.guard[0]'. That resets the record and deletes nothing in Azure.
         Otherwise undo the change, or read "Fixed settings" in this module's README.

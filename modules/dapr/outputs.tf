@@ -9,11 +9,13 @@ output "id" {
 output "current_version" {
   description = "Version that Azure reports as installed."
   value       = module.extension.current_version
+  depends_on  = [terraform_data.refusal]
 }
 
 output "namespace" {
   description = "Namespace that the extension runs in."
   value       = module.extension.installs_into_namespace
+  depends_on  = [terraform_data.refusal]
 }
 
 output "findings" {

@@ -10,6 +10,8 @@ locals {
     name => nonsensitive([for field, value in var.credentials[name] : field if can([regex("(?s).", value), true][1])])
   }
 
+  has_credentials = can([keys(local.given)[0], true][1]) # also if the names are unknown
+
   credentials_for = {
     for name, fields in local.given :
     name => contains(fields, "bucket_access_key") ? "bucket" : contains(fields, "https_user") || contains(fields, "ssh_private_key") ? "git" : "blob"
@@ -20,22 +22,15 @@ locals {
       for given in [can(local.given[name]), c.local_auth_reference != null, try(c.blob.managed_identity_client_id != null, false)] : true if given
     ]))
   }
-
-  cannot_sign_in = [for name, ways in local.ways_to_sign_in : name if ways > 1 || (ways == 0 && local.source_of[name] != "git")]
 }
 
 resource "terraform_data" "rules" {
-  depends_on = [module.report]
+  count = local.has_credentials ? 1 : 0
 
   lifecycle {
     precondition {
       condition     = alltrue([for name, source in local.credentials_for : try(local.source_of[name], "") == source])
       error_message = "credentials has an entry that matches no configuration, by name or by kind of source. The configurations are: ${jsonencode(local.source_of)}."
-    }
-
-    precondition {
-      condition     = length(local.cannot_sign_in) == 0
-      error_message = "Configuration \"${join("\", \"", local.cannot_sign_in)}\" needs exactly one way to sign in: an entry in credentials, local_auth_reference, or blob.managed_identity_client_id. Only a Git source may have none."
     }
   }
 }
@@ -85,11 +80,13 @@ module "report" {
 module "rotation" {
   source = "../internal/rotation"
 
+  has_secrets  = local.has_credentials
   secrets      = jsonencode({ for name, fields in local.given : name => [for field in fields : var.credentials[name][field]] })
   resource_ids = [for configuration in azurerm_kubernetes_flux_configuration.this : configuration.id]
+  installed_at = [for record in terraform_data.guarded : record.triggers_replace]
 
-  # Nothing is attempted if this fails.
-  depends_on = [module.extension]
+  # Nothing is attempted if these fail.
+  depends_on = [module.extension, module.report, terraform_data.rules]
 }
 
 module "report_after_apply" {

@@ -108,5 +108,12 @@ resource "azurerm_kubernetes_flux_configuration" "this" {
     }
   }
 
-  depends_on = [azurerm_federated_identity_credential.controller, azurerm_role_assignment.registry, terraform_data.rules]
+  depends_on = [azurerm_federated_identity_credential.controller, azurerm_role_assignment.registry, terraform_data.rules, terraform_data.guarded, module.report]
+
+  lifecycle {
+    precondition {
+      condition     = local.ways_to_sign_in[each.key] == 1 || (local.ways_to_sign_in[each.key] == 0 && local.source_of[each.key] == "git")
+      error_message = "Configuration \"${each.key}\" needs exactly one way to sign in: an entry in credentials, local_auth_reference, or blob.managed_identity_client_id. Only a Git source may have none."
+    }
+  }
 }

@@ -1,61 +1,67 @@
-# The root's guard, for each configuration. Replacing one deletes it first, and
-# with garbage collection on Flux then deletes all that it applied. All are
-# guarded, because what counts is the setting in Azure, not the one in the call.
+# Replacing a configuration deletes it first, and with garbage collection on Flux then
+# deletes all that it applied. All are guarded, since what counts is the setting in Azure.
 
 locals {
-  guarded = toset([for name in keys(var.configurations) : name if var.prevent_replacement])
+  # What forces a replacement, for each guarded configuration.
+  placements = {
+    for name, c in var.configurations : name => nonsensitive(sha1(jsonencode([local.cluster_id, coalesce(c.namespace, name), lower(c.scope)])))
+    if nonsensitive(var.prevent_replacement)
+  }
 }
 
-# Written once, after the configuration.
+# Written before the configuration, and never changed. If a sibling fails, this is
+# the only record that the configuration gets.
 resource "terraform_data" "guarded" {
-  for_each   = local.guarded
-  depends_on = [azurerm_kubernetes_flux_configuration.this]
+  for_each = local.placements
+
+  input            = each.value
+  triggers_replace = plantimestamp()
+
+  lifecycle {
+    ignore_changes = all
+  }
 }
 
-# Replaced when the configuration is, but not when a deleted one is created again.
+# The watchers: replaced when a configuration is, but not when a deleted one is created again.
 resource "terraform_data" "guard" {
-  for_each = local.guarded
+  for_each = local.placements
 
   lifecycle {
     replace_triggered_by = [azurerm_kubernetes_flux_configuration.this[each.key].id]
   }
 }
 
-locals {
-  # An ID is unknown while the plan creates or replaces its resource. index([], x)
-  # fails for every known x, so each can() is true only for an unknown one.
-  new = [for name, configuration in azurerm_kubernetes_flux_configuration.this : name if can([index([], configuration.id), true][1])]
-
-  replaced = [
-    for name in local.new : name
-    if can([index([], terraform_data.guard[name].id), true][1]) && !can([index([], terraform_data.guarded[name].id), true][1])
-  ]
-
-  not_adopted = nonsensitive(var.adopting) ? local.new : []
+module "unknown" {
+  source = "../internal/unknown"
+  values = { for name, placement in local.placements : name => { placement = placement, record = try(terraform_data.guarded[name].id, null) } }
 }
 
-# Never created. The verdict is in a count because an unknown count fails the
-# plan, whereas an unknown condition would wait for the apply.
-resource "terraform_data" "refusal" {
-  count = length(local.replaced) + length(local.not_adopted) > 0 ? 1 : 0
+module "guard" {
+  source = "../internal/guard"
 
-  lifecycle {
-    precondition {
-      condition     = length(local.replaced) == 0
-      error_message = <<-EOT
-        These Flux configurations would be deleted and created again, and prevent_replacement is on: ${join(", ", local.replaced)}. With garbage collection on, Flux would delete all that they applied. The plan above marks the cause with "forces replacement".
-        If that is cluster_id, because the extension was deleted in Azure, bring it back alone first: apply with -target=<this call's address>.module.extension.
-        Otherwise undo the change. Or, to go ahead, set prevent_replacement = false for one apply.
-      EOT
-    }
+  resources = {
+    for name, configuration in azurerm_kubernetes_flux_configuration.this : name => {
+      id         = configuration.id
+      watcher_id = try(terraform_data.guard[name].id, null)
 
-    precondition {
-      condition     = length(local.not_adopted) == 0
-      error_message = <<-EOT
-        These Flux configurations would be created or replaced, and adopting is on: ${join(", ", local.not_adopted)}. Find them in the plan above.
-          "will be created": no import or moved block leads to it. Check the block's address and ID.
-          "must be replaced": copy the old value marked "forces replacement" into the call.
-      EOT
+      # The configurations that one apply added share a marker.
+      marker = try(coalesce(terraform_data.guarded[name].triggers_replace), "this")
+      edited = try(module.unknown.is[name].record ? false : module.unknown.is[name].placement ? true : terraform_data.guarded[name].input != local.placements[name], false)
     }
   }
+  prevent_replacement = var.prevent_replacement
+  must_exist          = var.adopting
+
+  replaced_message = <<-EOT
+    These Flux configurations would be deleted and created again, and prevent_replacement is on: {labels}. With garbage collection on, Flux would delete all that they applied. The plan above marks the cause with "forces replacement".
+    If that is cluster_id, because the extension was deleted in Azure, bring it back alone first: apply with -target=<this call's address>.module.extension.
+    If the plan only creates one, after a failed apply, the guard cannot tell. Let it through with -replace='<this call's address>.terraform_data.guarded["<name>"]'.
+    Otherwise undo the change. Or, to go ahead, set prevent_replacement = false for one apply.
+  EOT
+
+  missing_message = <<-EOT
+    These Flux configurations would be created or replaced, and adopting is on: {labels}. Find them in the plan above.
+      "will be created": no import or moved block leads to it. Check the block's address and ID.
+      "must be replaced": copy the old value marked "forces replacement" into the call.
+  EOT
 }

@@ -23,7 +23,7 @@ output "configuration_ids" {
   value       = { for name, configuration in azurerm_kubernetes_flux_configuration.this : name => configuration.id }
 
   # So that a -target on whatever uses it is guarded too.
-  depends_on = [terraform_data.refusal]
+  depends_on = [module.guard]
 }
 
 output "federated_subjects" {

@@ -66,7 +66,7 @@ variable "timeouts" {
     How long to wait for the extension, such as `45m`.
 
     - `create`, `delete`: null means 30 minutes.
-    - `update`: also the wait for an upgrade. Null means 30 minutes.
+    - `update`: also the wait for an upgrade. Null means 30 minutes, and 3 hours for an upgrade.
     - `read`: null means 5 minutes.
   EOT
   type = object({

@@ -36,41 +36,31 @@ module "report" {
 module "rotation" {
   source = "../internal/rotation"
 
+  has_secrets  = can([concat(keys(var.configuration_protected_settings), keys(var.cluster_protected_settings))[0], true][1])
   secrets      = jsonencode([var.configuration_protected_settings, var.cluster_protected_settings])
   resource_ids = [for extension in local.in_state : extension.id]
+  installed_at = [terraform_data.reinstall.triggers_replace]
 
   # Nothing is attempted if these fail.
   depends_on = [module.report, module.upgrade]
 }
 
-locals {
-  # Public keys that Azure holds and the call does not. A protected one stays unnamed.
+module "after_apply" {
+  source = "../internal/after-apply"
+
+  name           = var.name
+  clusters       = keys(var.clusters)
+  checks         = var.checks
+  findings       = module.rotation.findings
+  protected_keys = local.protected_keys
+
   kept_keys = {
     for key, extension in local.in_state :
-    key => nonsensitive(setsubtract(keys(coalesce(extension.configuration_settings, {})), concat(keys(local.installs[key].settings), var.checks.ignore)))
+    key => nonsensitive(setsubtract(keys(coalesce(extension.configuration_settings, {})), keys(local.installs[key].settings)))
   }
-  unmanaged_keys = { for key, names in local.kept_keys : key => setsubtract(names, local.protected_keys[key]) if length(names) > 0 }
-
-  unmanaged_text = join("; ", [for key, names in local.unmanaged_keys : "${key}: ${join(", ", names)}" if length(names) > 0])
-  exposed_text   = join(", ", [for key, names in local.unmanaged_keys : key if length(names) < length(local.kept_keys[key])])
 }
 
-module "report_after_apply" {
-  source = "../internal/report"
-
-  name     = var.name
-  clusters = keys(var.clusters)
-  checks   = var.checks
-
-  findings = concat(
-    module.rotation.findings,
-    local.unmanaged_text == "" ? [] : [{
-      rule    = "unmanaged_setting"
-      message = "Azure holds public settings that the call does not (${local.unmanaged_text}). Azure keeps a key that is left out, so every plan will show an update. Add each key to the settings with the value that you want."
-    }],
-    local.exposed_text == "" ? [] : [{
-      rule    = "exposed_secret"
-      message = "On ${local.exposed_text}, Azure still holds a protected key as a public setting, and every plan prints its old value. Rotate that secret, and see \"Move a secret\" in docs/operations.md."
-    }],
-  )
+moved {
+  from = module.report_after_apply
+  to   = module.after_apply.module.report
 }

@@ -1,17 +1,17 @@
-# The root's guard, with one watching record for all clusters: one each would make
-# a plan of 1,000 take minutes. docs/design.md says what that costs.
+# As internal/guard, but with one watcher for all clusters: one each would make a plan of 1,000 take minutes.
 
-# Replaced when any extension is updated or replaced, but not when one is created.
+# The watcher: replaced when any extension is updated or replaced, but not when one is created.
 resource "terraform_data" "guard" {
-  count = var.prevent_replacement && length(var.clusters) > 0 ? 1 : 0
+  count = (var.prevent_replacement || length(var.upgrades) > 0) && length(var.clusters) > 0 ? 1 : 0
 
   lifecycle {
     replace_triggered_by = [azurerm_kubernetes_cluster_extension.this]
   }
 }
 
-# Written once, by the first apply that installs everywhere.
+# The marker: written by the first apply that installs everywhere, and updated when a cluster joins or leaves.
 resource "terraform_data" "completed" {
+  input      = nonsensitive(sha1(jsonencode(toset([for install in local.installs : lower(install.cluster_id)]))))
   depends_on = [azurerm_kubernetes_cluster_extension.this]
 
   lifecycle {
@@ -28,43 +28,56 @@ resource "terraform_data" "completed" {
   }
 }
 
+# The key that each cluster had when one last joined or left. It is sensitive only to keep plans short.
+resource "terraform_data" "keys" {
+  count            = var.prevent_replacement ? 1 : 0
+  triggers_replace = sensitive({ for key, install in local.installs : lower(install.cluster_id) => key })
+
+  lifecycle {
+    ignore_changes       = [triggers_replace]
+    replace_triggered_by = [terraform_data.completed]
+  }
+}
+
+module "unknown" {
+  source = "../internal/unknown"
+
+  values = {
+    extension = { for key, extension in local.in_state : key => extension.id }
+    inputs    = { for key, joining in local.joining : key => joining.inputs }
+    shared    = { watcher = one(terraform_data.guard[*].id), marker = terraform_data.completed.id, keys = one(terraform_data.keys[*].id) }
+  }
+}
+
 locals {
-  # An ID is unknown while the plan creates or replaces its resource. index([], x)
-  # fails for every known x, so each can() is true only for an unknown one.
-  installing    = [for key, extension in local.in_state : key if can([index([], extension.id), true][1])]
-  guard_is_new  = can([index([], one(terraform_data.guard[*].id)), true][1])
-  has_completed = !can([index([], terraform_data.completed.id), true][1])
+  former_keys = module.unknown.is.shared.keys ? {} : try(nonsensitive(terraform_data.keys[0].triggers_replace), {})
 
-  installing_again = [for key in local.installing : key if can(local.joined[key].id)]
+  # The clusters where this plan creates or replaces the extension.
+  installing = {
+    for key, is_installed in module.unknown.is.extension : key => {
+      ring     = module.unknown_records.is.approval[key] ? "(unknown until apply)" : local.ring_of[key]
+      approved = !nonsensitive(var.prevent_replacement) || local.is_approved[key]
+      listed   = can([local.listed[key], true][1])
+      upgraded = can([local.upgrade_of[key], true][1])
+      is_new   = module.unknown_records.is.record[key]
+      old_key  = length(local.former_keys) == 0 ? key : nonsensitive(try(local.former_keys[lower(local.installs[key].cluster_id)], key))
 
-  # Until an apply has completed there is no guard record to replace. A failed
-  # install may then be tried again, but only as it joined.
-  retries = {
-    for key in local.installing_again : key => (
-      local.has_completed || can([index([], local.force_new[key]), true][1]) ? false : local.joined[key].input == local.force_new[key]
-    )
+      # Until an apply has completed there is no watcher. A failed install may then be tried again, but only as it joined.
+      is_retry = module.unknown.is.shared.marker && !module.unknown.is.inputs[key] ? try(local.records[key].triggers_replace.inputs == local.joining[key].inputs, false) : false
+    } if is_installed
   }
 
-  approved    = nonsensitive(var.reinstall_approved_rings)
-  in_upgrades = { for key in local.installing : key => can([local.upgrade_of[key], true][1]) }
+  may_replace = module.unknown.is.shared.watcher
 
-  # Each is a list of cluster keys.
+  # The keys of the clusters that each reason applies to.
   refused = {
-    adopting = [for key in local.installing : key if nonsensitive(var.adopting)]
-    upgrade  = [for key in local.installing : key if local.in_upgrades[key]]
-
-    guard = [
-      for key in local.installing_again : key
-      if local.guard_is_new && !local.retries[key] && !local.in_upgrades[key] && !nonsensitive(var.adopting) && (
-        can([index([], jsonencode([local.approved, local.ring_of[key]])), true][1]) ? true : !contains(local.approved, local.ring_of[key])
-      )
-    ]
+    adopting = [for key, c in local.installing : key if nonsensitive(var.adopting)]
+    guard    = [for key, c in local.installing : key if local.may_replace && !c.is_new && !c.is_retry && !c.approved && !c.listed && !nonsensitive(var.adopting)]
+    rename   = [for key, c in local.installing : key if c.is_new && c.old_key != key && !c.approved]
+    upgrade  = [for key, c in local.installing : key if c.upgraded || (c.listed && local.may_replace)]
 
     # Creates wait for every deployment and deletes do not, so a failed upgrade would strand these.
-    beside_upgrade = [
-      for key in length(module.upgrade.from_versions) > 0 ? local.installing_again : [] : key
-      if !local.in_upgrades[key] && (!var.prevent_replacement || contains(local.approved, local.ring_of[key]))
-    ]
+    beside_upgrade = [for key, c in local.installing : key if length(module.upgrade.from_versions) > 0 && !c.is_new && c.approved && !c.listed]
   }
 
   mismatches = [
@@ -76,36 +89,8 @@ locals {
 
   misplaced = flatten([
     for key, extension in local.in_state : [
-      for namespace in compact([extension.target_namespace, module.catalog.usual_namespace == null ? null : extension.release_namespace]) :
+      for namespace in compact([extension.target_namespace, extension.release_namespace]) :
       "${key} is in ${namespace}" if namespace != module.catalog.usual_namespace
-    ] if local.upgrading[key] && local.given_namespace == null
+    ] if local.upgrading[key] && local.given_namespace == null && module.catalog.usual_namespace != null
   ])
-}
-
-# Never created. The verdict is in a count because an unknown count fails the
-# plan, whereas an unknown condition would wait for the apply.
-resource "terraform_data" "refusal" {
-  count = nonsensitive(length(flatten(values(local.refused))) > 0) ? 1 : 0
-
-  lifecycle {
-    precondition {
-      condition     = length(local.refused.guard) == 0
-      error_message = local.guard_refusal
-    }
-
-    precondition {
-      condition     = length(local.refused.adopting) == 0
-      error_message = local.adoption_refusal
-    }
-
-    precondition {
-      condition     = length(local.refused.upgrade) == 0
-      error_message = local.upgrade_refusal
-    }
-
-    precondition {
-      condition     = length(local.refused.beside_upgrade) == 0
-      error_message = "This plan upgrades some clusters and installs again on others, which a failed upgrade would leave with no extension. Apply the two one after the other.\n  ${local.by_ring.beside_upgrade}"
-    }
-  }
 }

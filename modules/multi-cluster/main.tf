@@ -3,7 +3,7 @@ locals {
   ring_of = { for key, cluster in var.clusters : key => nonsensitive(coalesce(cluster.ring, "default")) }
 
   # try() and lookup() would make a whole release unknown if one field were.
-  # terraform_data.moves refuses a ring that does not exist.
+  # terraform_data.reinstall refuses a ring that does not exist.
   ring_releases = { for name, ring in var.rings : name => { version = ring.extension_version, train = coalesce(ring.release_train, "Stable") } }
   releases = {
     for key, cluster in var.clusters : key => (
@@ -70,9 +70,9 @@ resource "azurerm_kubernetes_cluster_extension" "this" {
     }
   }
 
-  # See caseless.tf. No condition is here, because each would copy all the instances.
+  # See records.tf. No condition is here, because each would copy all the instances.
   lifecycle {
     ignore_changes       = [extension_type, release_train]
-    replace_triggered_by = [terraform_data.moves.input[each.key]]
+    replace_triggered_by = [terraform_data.reinstall.input[each.key][0], terraform_data.moves.input[each.key]]
   }
 }

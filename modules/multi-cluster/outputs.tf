@@ -28,6 +28,7 @@ output "extensions" {
 output "cluster_keys_by_current_version" {
   description = "Cluster keys, sorted, under the version that Azure reports. A cluster that reports none is left out."
   value       = { for key, extension in local.extensions : extension.current_version => key... if extension.current_version != null }
+  depends_on  = [terraform_data.refusal]
 }
 
 output "findings" {

@@ -2,9 +2,16 @@
 # extension is given the version that Azure still holds, and so shows no change.
 
 locals {
-  upgrade_of = {
+  # The upgrade of each cluster whose ring is in upgrades.
+  listed = {
     for key, ring in local.ring_of : key => var.upgrades[ring]
     if nonsensitive(length(var.upgrades) == 0 ? false : contains(keys(var.upgrades), ring))
+  }
+
+  # A cluster that joined while this upgrade was listed is installed at the new release, and needs none.
+  upgrade_of = {
+    for key, upgrade in local.listed : key => upgrade
+    if nonsensitive(var.adopting) || can([index([false], try(local.records[key].triggers_replace.upgrade, "") == local.joining[key].upgrade), true][1])
   }
 
   stray_from_versions = nonsensitive(flatten([
@@ -37,4 +44,7 @@ module "upgrade" {
       settings = local.installs[key].settings
     }
   }
+
+  # Nothing is sent if these fail.
+  depends_on = [terraform_data.reinstall]
 }

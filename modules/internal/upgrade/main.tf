@@ -1,6 +1,4 @@
 locals {
-  plan_time = formatdate("YYYYMMDDhhmmss", plantimestamp())
-
   trains = { for label, e in var.extensions : label => e.version == null ? e.train : e.upgrade.release_train }
 
   steps = { for label, e in var.extensions : label => nonsensitive(lower(join(" ", compact([e.upgrade.from_version, "to", e.version, local.trains[label]])))) }
@@ -9,11 +7,6 @@ locals {
   # unknown at plan gets a key all the same, so that a precondition can explain.
   deployment_keys = { for label, step in local.steps : label => can([index([], step), true][1]) ? label : "${label}: ${step}" }
 
-  deployment_names = {
-    for label, e in var.extensions :
-    label => "aks-extension-${substr(sha1(lower(jsonencode([e.cluster, var.name]))), 0, 12)}"
-  }
-
   release_namespace = var.namespaces.target_namespace == null ? try(coalesce(var.namespaces.release_namespace, var.usual_namespace), null) : null
 
   scope = merge(
@@ -21,43 +14,62 @@ locals {
     { for namespace in compact([var.namespaces.target_namespace]) : "namespace" => { targetNamespace = namespace } },
   )
 
-  plan = { for field, value in local.has_plan ? var.plan : {} : replace(field, "_code", "Code") => value if value != null }
+  # Has Azure read the scope from the installed extension. Terraform cannot pass it, since the extension waits for the deployment.
+  scope_in_azure = "createObject('scope', reference(concat('/subscriptions/', parameters('subscription'), '/resourceGroups/', parameters('group'), '/providers/', parameters('cluster'), '/providers/Microsoft.KubernetesConfiguration/extensions/', parameters('name')), '2024-11-01').scope)"
+
+  # Empty unless the call has a Marketplace plan.
+  plan = {
+    for member in nonsensitive(var.plan == null) ? [] : ["plan"] :
+    member => { value = { for field, value in var.plan : replace(field, "_code", "Code") => value if value != null } }
+  }
 
   properties = {
     for label, e in var.extensions : label => {
-      extensionType                  = var.extension_type
-      autoUpgradeMinorVersion        = e.version == null
-      version                        = e.version
-      releaseTrain                   = local.trains[label]
-      scope                          = length(local.scope) == 0 ? null : local.scope
-      configurationSettings          = e.settings
-      configurationProtectedSettings = var.protected_settings[label]
+      extensionType           = var.extension_type
+      autoUpgradeMinorVersion = e.version == null
+      version                 = e.version
+      releaseTrain            = local.trains[label]
+      scope                   = length(local.scope) == 0 ? null : local.scope
+      configurationSettings   = e.settings
+
+      # An empty map could wipe the secrets of an adopted extension.
+      configurationProtectedSettings = length(var.protected_settings[label]) == 0 ? null : var.protected_settings[label]
     }
   }
 }
 
-# Destroying this deletes only its entry in the history. The resource-group
-# variant would delete the extension.
+module "deployment" {
+  source = "../deployment"
+
+  resource = { type = "extensions", api_version = "2024-11-01", name = var.name, prefix = "aks-extension" }
+  clusters = { for label, e in var.extensions : label => e.cluster }
+  members  = merge({ properties = length(local.scope) == 0 ? local.scope_in_azure : null }, { for member, _ in local.plan : member => null })
+}
+
+locals {
+  deployments = module.deployment.deployments
+}
+
 resource "azurerm_subscription_template_deployment" "this" {
   for_each = { for label, key in local.deployment_keys : key => label }
 
-  # The time keeps a retry from meeting its failed attempt, and shows which plan ran it.
-  name             = "${local.deployment_names[each.value]}-${local.plan_time}"
+  name             = local.deployments[each.value].name
   location         = var.extensions[each.value].upgrade.location
-  template_content = jsonencode(local.template)
+  template_content = module.deployment.template
 
-  parameters_content = sensitive(jsonencode({
-    subscription = { value = var.extensions[each.value].cluster.subscription }
-    group        = { value = var.extensions[each.value].cluster.group }
-    deployment   = { value = local.deployment_names[each.value] }
-    cluster      = { value = "Microsoft.ContainerService/managedClusters/${var.extensions[each.value].cluster.name}" }
-    name         = { value = var.name }
-    plan         = { value = local.plan }
-    properties   = { value = { for field, value in local.properties[each.value] : field => value if value != null } }
-  }))
+  parameters_content = sensitive(jsonencode(merge(local.deployments[each.value].parameters, local.plan, {
+    properties = { value = { for field, value in local.properties[each.value] : field => value if value != null } }
+  })))
 
-  timeouts {
-    create = var.timeout
+  # What a reviewer reads.
+  tags = { upgrade = "${var.extensions[each.value].cluster.name}: ${local.steps[each.value]}" }
+
+  dynamic "timeouts" {
+    for_each = var.timeout[*]
+
+    content {
+      create = timeouts.value
+    }
   }
 
   lifecycle {

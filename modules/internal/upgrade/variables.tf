@@ -17,7 +17,7 @@ variable "namespaces" {
 }
 
 variable "usual_namespace" {
-  description = "The release namespace to send if the call names none. Null sends no scope, as the install did."
+  description = "The release namespace to send if the call names none. Null sends the scope that Azure holds."
   type        = string
 }
 
@@ -27,10 +27,8 @@ variable "plan" {
 }
 
 variable "timeout" {
-  description = "How long to wait for Azure."
+  description = "How long to wait for Azure. Null leaves it to the provider."
   type        = string
-  default     = "30m"
-  nullable    = false
 }
 
 variable "extensions" {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"net/http"
 	"path"
-	"regexp"
 	"strings"
 )
 
@@ -38,6 +37,7 @@ type template struct {
 
 // rollout is what a deployment would do: its writes, and an entry in the history for each level.
 type rollout struct {
+	server  *Server
 	writes  []Request
 	history map[string]document
 }
@@ -70,10 +70,11 @@ func (s *Server) serveDeployment(call Request) reply {
 
 func (s *Server) deploy(id string, call Request) reply {
 	var sent struct {
-		Location   string     `json:"location"`
-		Properties deployment `json:"properties"`
+		Location   string            `json:"location"`
+		Tags       map[string]string `json:"tags"`
+		Properties deployment        `json:"properties"`
 	}
-	planned := rollout{history: map[string]document{}}
+	planned := rollout{server: s, history: map[string]document{}}
 	err := json.Unmarshal(call.Body, &sent)
 	if err == nil {
 		err = planned.add(id, sent.Properties)
@@ -86,6 +87,7 @@ func (s *Server) deploy(id string, call Request) reply {
 	}
 
 	planned.history[strings.ToLower(id)]["location"] = encode(sent.Location)
+	planned.history[strings.ToLower(id)]["tags"] = encode(sent.Tags)
 	for entryID, entry := range planned.history {
 		s.deployments[entryID] = entry
 	}
@@ -130,7 +132,7 @@ func (r *rollout) add(id string, d deployment) error {
 }
 
 func (r *rollout) addResource(scope string, written document, parameters map[string]parameter) error {
-	evaluated, err := evaluate(encode(written), parameters)
+	evaluated, err := environment{r.server, parameters}.evaluate(encode(written))
 	if err != nil {
 		return err
 	}
@@ -156,36 +158,4 @@ func (r *rollout) addResource(scope string, written document, parameters map[str
 		return r.add("/subscriptions/"+resource.SubscriptionID+"/resourceGroups/"+resource.ResourceGroup+deploymentsPath+resource.Name, nested)
 	}
 	return fmt.Errorf("the stand-in cannot deploy %s", resource.Type)
-}
-
-var parameterReference = regexp.MustCompile(`^\[parameters\('(\w+)'\)\]$`)
-
-// evaluate replaces each parameters() expression and refuses any other. A
-// parameter's value is never evaluated, and a nested template is left for its own scope.
-func evaluate(value json.RawMessage, parameters map[string]parameter) (json.RawMessage, error) {
-	var (
-		text    string
-		members document
-		err     error
-	)
-	switch {
-	case json.Unmarshal(value, &text) == nil && strings.HasPrefix(text, "[") && strings.HasSuffix(text, "]"):
-		if match := parameterReference.FindStringSubmatch(text); match != nil && parameters[match[1]].Value != nil {
-			return parameters[match[1]].Value, nil
-		}
-		return nil, fmt.Errorf("the stand-in cannot evaluate %s", text)
-	case json.Unmarshal(value, &members) == nil:
-		for name, member := range members {
-			if name == "template" {
-				continue
-			}
-			if members[name], err = evaluate(member, parameters); err != nil {
-				return nil, err
-			}
-		}
-		return encode(members), nil
-	case value[0] == '[':
-		return nil, errors.New("the stand-in cannot evaluate a list")
-	}
-	return value, nil
 }

@@ -146,7 +146,7 @@ func (s *Server) overwrite(stored *Extension, sent Extension, fault Fault) reply
 			sent.Properties.Scope = was.Scope
 		}
 		s.update(&was, sent.Properties)
-		sent.Properties.Settings = was.Settings
+		sent.Properties.Settings, sent.Properties.Protected = was.Settings, was.Protected
 		stored = s.install(stored.ID, sent)
 		if !s.options.PutChangesPrincipal {
 			stored.Properties.Identity = was.Identity

@@ -29,6 +29,12 @@ func encode[T any](value T) json.RawMessage {
 	return text
 }
 
+// decode gives the zero value for JSON of another type.
+func decode[T any](text json.RawMessage) (value T) {
+	_ = json.Unmarshal(text, &value)
+	return value
+}
+
 // child returns the member that is an object, or an empty one.
 func (d document) child(name string) document {
 	var member document

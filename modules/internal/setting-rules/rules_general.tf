@@ -64,7 +64,7 @@ locals {
         scope           = "Use namespaces."
         targetnamespace = "Use namespaces.target_namespace."
         version         = "Use release.extension_version."
-      } : property => advice if local.entry.keys_listed
+      } : property => advice if var.entry.keys_listed
     },
   )
 
@@ -90,7 +90,7 @@ locals {
   ]
 
   public_secret = [
-    for key in concat(local.entry.secrets, local.probable_secrets) : {
+    for key in concat(var.entry.secrets, local.probable_secrets) : {
       keys    = [key]
       message = "${local.subject[key]} looks like a secret, and anyone who can read the extension can read public settings. If it was never applied, move it to configuration_protected_settings. If it was, Azure keeps the key and later plans would print its value: first set it to sensitive(\"moved\") and apply, then rotate the secret and give the new one as a protected setting."
     } if can(local.public[key])
