@@ -14,9 +14,6 @@ locals {
   release_namespace = local.namespace_given ? var.namespaces.release_namespace : local.extension.release_namespace
   target_namespace  = local.namespace_given ? var.namespaces.target_namespace : local.extension.target_namespace
 
-  # The state shows an upgrade's result only after the next refresh. A pin is known to have arrived.
-  current_version = local.upgrading && local.pinned ? var.release.extension_version : local.extension.current_version
-
   # The call's spelling, unless Azure really holds another train.
   train_in_azure = (
     local.upgrading || lower(coalesce(azurerm_kubernetes_cluster_extension.this.release_train, local.train)) == local.caseless.release_train
@@ -24,7 +21,6 @@ locals {
     : azurerm_kubernetes_cluster_extension.this.release_train
   )
 
-  setting_keys            = nonsensitive(sort(keys(local.settings)))
   protected_setting_count = nonsensitive(length(var.configuration_protected_settings))
 }
 
@@ -72,8 +68,10 @@ output "extension_type" {
 
 output "current_version" {
   description = "Version that Azure reports as installed. It moves by itself and is not drift. After an `upgrade` to a train it lags until the next refresh."
-  value       = local.current_version
-  depends_on  = [module.guard]
+
+  # The state shows an upgrade's result only after the next refresh. A pin is known to have arrived.
+  value      = local.upgrading && local.pinned ? var.release.extension_version : local.extension.current_version
+  depends_on = [module.guard]
 }
 
 output "extension_version" {
@@ -139,12 +137,12 @@ output "configuration_settings" {
 
 output "configuration_setting_keys" {
   description = "Keys of the public settings, sorted."
-  value       = local.setting_keys
+  value       = nonsensitive(sort(keys(local.settings)))
 }
 
 output "configuration_setting_count" {
   description = "Number of public settings."
-  value       = length(local.setting_keys)
+  value       = nonsensitive(length(local.settings))
 }
 
 output "unmanaged_setting_keys" {

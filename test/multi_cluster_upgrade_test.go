@@ -90,13 +90,13 @@ func TestAClusterThatJoinsAListedRingIsInstalledAtTheNewRelease(t *testing.T) {
 	clusters := map[string]string{"one": ""}
 	for _, joins := range []string{"with", "after"} {
 		clusters[joins] = ""
-		s.call(calls{"flux": multiCluster(clusters, pin("1.1.0").with(upgradesFrom("default", "1.0.0")))})
+		s.call(calls{"flux": multiCluster(clusters, pin("1.1.0").with(upgradesFrom("1.0.0")))})
 		s.apply()
 		assert.Equal(t, "1.1.0", body[fakearm.Extension](t, only(t, s.azure.TakeWrites(), "/managedClusters/"+joins+"/")).Properties.Version)
 		s.plansNothing()
 	}
 
-	s.call(calls{"flux": multiCluster(clusters, pin("1.2.0").with(upgradesFrom("default", "1.1.0")))})
+	s.call(calls{"flux": multiCluster(clusters, pin("1.2.0").with(upgradesFrom("1.1.0")))})
 	s.apply()
 	assert.ElementsMatch(t, []string{"PUT one", "PUT with", "PUT after"}, touched(matching(s.azure.TakeWrites(), "/extensions/")), "the next upgrade takes them all")
 }

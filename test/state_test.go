@@ -145,7 +145,7 @@ func TestWhatWasUnderWayInTheLastReleaseIsNotRunAgain(t *testing.T) {
 	all := calls{"root": pin("1.0.0").with(guardOn), "many": multiCluster(one, pin("1.0.0")), "moved": multiCluster(map[string]string{"two": ""}, nil)}
 	s.applyReleased(stateFormats["2"], all)
 	all["root"] = all["root"].with(pin("1.1.0")).with(upgradeFrom("1.0.0", ""))
-	all["many"] = all["many"].with(pin("1.1.0")).with(upgradesFrom("default", "1.0.0"))
+	all["many"] = all["many"].with(pin("1.1.0")).with(upgradesFrom("1.0.0"))
 	all["moved"] = all["moved"].with(train("Preview")).with(args{"reinstall_approved_rings": `["default"]`})
 	s.applyReleased(stateFormats["2"], all)
 

@@ -23,8 +23,8 @@ func upgradeFrom(version, fields string) args {
 }
 
 // upgradesFrom is multi-cluster's upgrades argument for one ring.
-func upgradesFrom(ring, version string) args {
-	return args{"upgrades": "{ " + ring + " = " + upgradeFrom(version, "")["upgrade"] + " }"}
+func upgradesFrom(version string) args {
+	return args{"upgrades": "{ default = " + upgradeFrom(version, "")["upgrade"] + " }"}
 }
 
 func train(name string) args { return args{"release": "{ release_train = " + quote(name) + " }"} }
@@ -112,7 +112,7 @@ func TestAnUpgradeAndItsRemovalReadInAFewLines(t *testing.T) {
 	}{
 		"pin":   {pin("1.0.0").with(guardOn), pin("1.1.0").with(upgradeFrom("1.0.0", "")), "flux: 1.0.0 to 1.1.0"},
 		"train": {nil, train("Preview").with(upgradeFrom("auto", "")), "flux: auto to preview"},
-		"ring":  {multiCluster(map[string]string{"one": ""}, pin("1.0.0")), pin("1.1.0").with(upgradesFrom("default", "1.0.0")), "one: 1.0.0 to 1.1.0"},
+		"ring":  {multiCluster(map[string]string{"one": ""}, pin("1.0.0")), pin("1.1.0").with(upgradesFrom("1.0.0")), "one: 1.0.0 to 1.1.0"},
 	} {
 		parallel(t, name, func(t *testing.T) {
 			s := installed(t, fakearm.Options{}, c.before)
@@ -143,7 +143,7 @@ func TestAnUpgradeKeepsTheScopeAndTheSecretsThatTheCallLeavesOut(t *testing.T) {
 		s.azure.Edit(id, func(p *fakearm.Properties) { p.Protected, held[id] = secrets, p.Scope })
 	}
 
-	s.call(both(pin("1.1.0").with(upgradeFrom("1.0.0", "")), pin("1.1.0").with(upgradesFrom("default", "1.0.0"))))
+	s.call(both(pin("1.1.0").with(upgradeFrom("1.0.0", "")), pin("1.1.0").with(upgradesFrom("1.0.0"))))
 	s.apply()
 	for id, scope := range held {
 		now := s.azure.Extension(id).Properties
@@ -162,7 +162,7 @@ func TestAFindingThatIsAnErrorAtApplyStopsAnUpgrade(t *testing.T) {
 	s.apply()
 
 	bad := strict.with(pin("1.1.0")).with(args{"configuration_settings": `{ (` + afterApply("misspelt") + `) = true }`})
-	s.call(calls{"root": bad.with(upgradeFrom("1.0.0", "")), "many": multiCluster(map[string]string{"one": ""}, bad.with(upgradesFrom("default", "1.0.0")))})
+	s.call(calls{"root": bad.with(upgradeFrom("1.0.0", "")), "many": multiCluster(map[string]string{"one": ""}, bad.with(upgradesFrom("1.0.0")))})
 	assert.Equal(t, 2, strings.Count(s.refuses("terraform_data.later: Creation complete"), `[unknown_key] "misspelt"`))
 }
 

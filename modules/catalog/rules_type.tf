@@ -10,11 +10,12 @@ module "spelling" {
 
 locals {
   # "flux" and "microsoft.fluxcd" both point to microsoft.flux.
-  stems = { for type, bare in merge(module.spelling[*].bare...) : type => trimprefix(bare, "microsoft") }
-  types_with_the_same_stem = [
-    for type, stem in local.stems : type
-    if type != local.type && length(local.stems[local.type]) > 3 && (strcontains(stem, local.stems[local.type]) || strcontains(local.stems[local.type], stem))
-  ]
+  types_with_the_same_stem = flatten([
+    for stems in [for spelling in module.spelling : { for type, bare in spelling.bare : type => trimprefix(bare, "microsoft") }] : [
+      for type, stem in stems : type
+      if type != local.type && length(stems[local.type]) > 3 && (strcontains(stem, stems[local.type]) || strcontains(stems[local.type], stem))
+    ]
+  ])
 
   type_rules = {
     not_for_aks = [for advice in try([local.entry.instead], []) : "${local.type} is not an extension to install on AKS. ${advice}"]

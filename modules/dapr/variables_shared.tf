@@ -96,7 +96,7 @@ variable "checks" {
   description = <<-EOT
     What to do about a finding, which is something that is probably wrong.
 
-    - `level`: `warn`, `error` or `off`.
+    - `level`: `warn`, `error`, `strict` or `off`. `error` fails on the rules of 1.1.0 and warns on later ones. `strict` fails on every rule.
     - `ignore`: rule names and setting keys to pass over.
   EOT
   type = object({

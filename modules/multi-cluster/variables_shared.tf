@@ -255,7 +255,7 @@ variable "checks" {
   description = <<-EOT
     What to do about a finding, which is something that is probably wrong.
 
-    - `level`: `warn`, `error` or `off`.
+    - `level`: `warn`, `error`, `strict` or `off`. `error` fails on the rules of 1.1.0 and warns on later ones. `strict` fails on every rule.
     - `ignore`: rule names and setting keys to pass over.
   EOT
   type = object({
@@ -266,7 +266,7 @@ variable "checks" {
   nullable = false
 
   validation {
-    condition     = contains(["warn", "error", "off"], lower(var.checks.level))
-    error_message = "checks.level is not a known level. Use \"warn\", \"error\" or \"off\"."
+    condition     = contains(["warn", "error", "strict", "off"], lower(var.checks.level))
+    error_message = "checks.level is not a known level. Use \"warn\", \"error\", \"strict\" or \"off\"."
   }
 }

@@ -1,4 +1,0 @@
-output "findings" {
-  description = "The findings whose rule is not ignored."
-  value       = tolist(local.findings)
-}
