@@ -15,6 +15,8 @@ content: |-
   ```
 
   </details>
+  {{- else if eq "any" (tostring .Type) }}
+  See [its exact type](#exact-types).{{ if not .Required }} Default `{{ .GetValue }}`.{{ end }}
   {{- else }}
   Type `{{ .Type }}`{{ if not .Required }}, default `{{ .GetValue | replace "\n" "" }}`{{ end }}.
   {{- end }}

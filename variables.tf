@@ -86,13 +86,13 @@ variable "release" {
     - `extension_version`: a version to pin, which stops patches.
     - `release_train`: a train to follow, such as `Preview`.
 
-    The type's other fields are what the provider, ARM or the Azure CLI call these. Setting one is an error that names ours.
+    If you write the provider's or ARM's name for a field, such as `version`, the error gives the right name.
   EOT
   type = object({
     extension_version = optional(string)
     release_train     = optional(string)
 
-    # Refused below. Terraform would otherwise drop them silently.
+    # Declared only to be refused. Terraform would otherwise drop them silently.
     version                    = optional(string)
     train                      = optional(string)
     releaseTrain               = optional(string)
@@ -183,13 +183,29 @@ variable "namespaces" {
 
     - `release_namespace`: the namespace of a cluster-scoped extension.
     - `target_namespace`: the namespace of a namespace-scoped one.
+
+    If you write ARM's name for a field, such as `releaseNamespace`, the error gives the right name.
   EOT
   type = object({
     release_namespace = optional(string)
     target_namespace  = optional(string)
+
+    # Declared only to be refused. Terraform would otherwise drop them silently.
+    releaseNamespace = optional(string)
+    targetNamespace  = optional(string)
   })
   default  = {}
   nullable = false
+
+  validation {
+    condition     = var.namespaces.releaseNamespace == null || var.namespaces.releaseNamespace == "" || var.namespaces.releaseNamespace == var.namespaces.release_namespace
+    error_message = "namespaces.releaseNamespace is not read, so Azure would choose the namespace. Rename it to release_namespace. If the extension is installed, give the namespace that it is in."
+  }
+
+  validation {
+    condition     = var.namespaces.targetNamespace == null || var.namespaces.targetNamespace == "" || var.namespaces.targetNamespace == var.namespaces.target_namespace
+    error_message = "namespaces.targetNamespace is not read, so the extension would get cluster scope. Rename it to target_namespace, or remove it if the extension is installed."
+  }
 
   validation {
     condition     = var.namespaces.release_namespace == null || var.namespaces.target_namespace == null

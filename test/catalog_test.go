@@ -89,7 +89,13 @@ var catalogCases = []catalogCase{
 	{rule: "unescaped_dot", says: "has a dot inside the name", kind: dapr, public: `"global.nodeSelector.kubernetes\\.azure.com/mode" = "a"`},
 	{rule: "unescaped_dot", says: "A protected key has a dot", kind: other, protected: []string{"podLabels.app.kubernetes.io/" + secretKey}},
 	{rule: "unescaped_dot", kind: other, public: `"podAnnotations.a\\.b/c" = 1, "labels.team" = 1, "podAnnotations.server.example\\.com/a" = 1, "nodeSelector.matchLabels.pool" = 1,
-		"required.nodeSelectorTerms[0].key" = 1, "prometheus.prometheusSpec.externalLabels.cluster_name" = 1, "configs.cm.resource\\.customLabels" = 1`},
+		"required.nodeSelectorTerms[0].key" = 1, "prometheus.prometheusSpec.externalLabels.cluster_name" = 1, "configs.cm.resource\\.customLabels" = 1,
+		"metrics.relabels.a.b.c" = 1`},
+	{rule: "unescaped_dot", says: "has a dot inside the name", kind: other, public: `"pod_labels.app.kubernetes.io/name" = "a"`},
+
+	{rule: "inline_secret", says: `"config" has a line that looks like a secret`, kind: other, public: `config = sensitive("id: a\n  clientSecret: value-` + example.Canary + `")`},
+	{rule: "inline_secret", says: "looks like a secret", kind: other, public: `ini = "[db]\r\ndb_password = 'correct-horse'\r\n"`},
+	{rule: "inline_secret", kind: other, public: `a = "id: a\nclientSecret: $dex.github.secret", b = "id: a\nexistingSecretKey: admin-password\nuseToken: true\ntoken: /var/run/token", c = "token: on-one-line", d = terraform_data.later.id, e = null`},
 
 	{rule: "retired_key", says: "Use redis-ha.enabled.", kind: argo, public: `deployWithHighAvailability = false`},
 	{rule: "retired_key", says: `Use configs.params.application\.namespaces.`, kind: argo, public: `"config-maps.argocd-cmd-params-cm.data.application\\.namespaces" = "a"`},

@@ -44,13 +44,25 @@ func TestCheckLevelsDecideWhatAFindingDoes(t *testing.T) {
 	assert.Equal(t, map[string]string{"warned": "true"}, s.azure.Extension(idOf("warn")).Properties.Settings, "the catalogue changes nothing that is sent")
 }
 
+func TestARuleAfter110FailsOnlyAStrictCall(t *testing.T) {
+	t.Parallel()
+	skipIfShort(t)
+	s := newStack(t, fakearm.Options{})
+	call := args{"extension_type": `"contoso.app"`, "configuration_settings": `{ config = "a: b\npassword: correct-horse" }`}
+	s.call(calls{"app": call.with(args{"checks": `{ level = "Strict" }`})})
+	s.refuses("[inline_secret]")
+	s.call(calls{"app": call.with(args{"checks": `{ level = "error" }`})})
+	assert.Regexp(t, `Warning: .*\[inline_secret\]`, s.apply())
+}
+
 // publicCall is a call seen in public code, with its values replaced. Expect is
 // model-labelled: clean, accepted (a finding is allowed), flagged or error.
 type publicCall struct {
-	ID     string                     `json:"id"`
-	Expect string                     `json:"expect"`
-	Module string                     `json:"module"`
-	Vars   map[string]json.RawMessage `json:"vars"`
+	ID      string                     `json:"id"`
+	Expect  string                     `json:"expect"`
+	Refusal string                     `json:"refusal"` // part of the error, for a flagged call that gets one
+	Module  string                     `json:"module"`
+	Vars    map[string]json.RawMessage `json:"vars"`
 }
 
 // publicCalls returns the calls by the folder of their module.
@@ -73,33 +85,42 @@ func TestCallsSeenInPublicGetTheirVerdict(t *testing.T) {
 	for module, all := range publicCalls(t) {
 		parallel(t, module, func(t *testing.T) {
 			needsProviderOf(t, module)
-			planned, verdicts := map[string]map[string]json.RawMessage{}, map[string]string{}
+			s := newStack(t, fakearm.Options{})
 			arguments := args{"source": quote("../" + module), "for_each": `jsondecode(file("calls.json"))`, "cluster_id": `"` + fakearm.ClusterID("${each.key}") + `"`}
-			for _, call := range all {
-				if call.Expect == "error" {
-					values := control(t, module)
-					for name, value := range call.Vars {
-						values[name] = string(value)
-					}
-					soleRefusal(t, console(t, module, values))
-					continue
+			write := func(some ...publicCall) {
+				vars := map[string]map[string]json.RawMessage{}
+				for _, call := range some {
+					vars[call.ID] = call.Vars
 				}
-				planned[call.ID], verdicts[call.ID] = call.Vars, call.Expect
+				s.write("calls.json", strings.ReplaceAll(jsonText(t, vars), "11111111-1111-1111-1111-111111111111", fakearm.SubscriptionID))
+			}
+			for _, call := range all {
 				for name := range call.Vars {
 					arguments[name] = "try(each.value." + name + ", null)"
 				}
 			}
-
-			s := newStack(t, fakearm.Options{})
-			s.write("calls.json", strings.ReplaceAll(jsonText(t, planned), "11111111-1111-1111-1111-111111111111", fakearm.SubscriptionID))
 			s.call(calls{"calls": arguments})
 			s.write("main_override.tf", `output "calls" { value = { for id, call in module.calls : id => call.findings } }`)
+
+			var planned []publicCall
+			for _, call := range all {
+				if call.Expect != "error" && call.Refusal == "" {
+					planned = append(planned, call)
+					continue
+				}
+				require.Contains(t, []string{"error", "flagged"}, call.Expect, call.ID)
+				write(call)
+				refusal := s.fails("plan")
+				assert.Equal(t, 1, strings.Count(refusal, "Error:"), refusal)
+				assert.Contains(t, refusal, call.Refusal)
+			}
+			write(planned...)
 			findings := plannedOutput[map[string][]finding](t, s.plan(), "calls")
-			require.Len(t, findings, len(verdicts))
-			for id, verdict := range verdicts {
-				require.NotNil(t, findings[id], "%s: findings are known at plan", id)
-				if verdict != "accepted" {
-					assert.Equal(t, verdict == "flagged", len(findings[id]) > 0, "%s is %s: %v", id, verdict, findings[id])
+			require.Len(t, findings, len(planned))
+			for _, call := range planned {
+				require.NotNil(t, findings[call.ID], "%s: findings are known at plan", call.ID)
+				if call.Expect != "accepted" {
+					assert.Equal(t, call.Expect == "flagged", len(findings[call.ID]) > 0, "%s is %s: %v", call.ID, call.Expect, findings[call.ID])
 				}
 			}
 		})

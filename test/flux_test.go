@@ -3,7 +3,6 @@ package test
 import (
 	"encoding/json"
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 
@@ -12,6 +11,8 @@ import (
 	"terraform-azurerm-kubernetes-cluster-extension/test/internal/example"
 	"terraform-azurerm-kubernetes-cluster-extension/test/internal/fakearm"
 )
+
+const knownHosts = "example.com ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIHh4"
 
 type fluxConfiguration struct {
 	Namespace      string                     `json:"namespace"`
@@ -67,7 +68,7 @@ func TestFluxTakesEverySourceAndReinstallsAroundItsConfigurations(t *testing.T) 
 	call := ready("flux", "aks", args{
 		"prevent_replacement": "false",
 		"configurations": `{
-			ssh    = { git = { url = "ssh://git@example.com/a", ssh_known_hosts = "example.com key" }, kustomizations = { all = { substitute = { a = "b" } } } }
+			ssh    = { git = { url = "ssh://git@example.com/a", ssh_known_hosts = "` + knownHosts + `" }, kustomizations = { all = { substitute = { a = "b" } } } }
 			public = { git = { url = "https://example.com/a", reference_type = "Tag", reference_value = "v1" }, kustomizations = { all = {} } }
 			bucket = { bucket = { url = "https://s3.example.com", name = "apps" }, kustomizations = { all = {} } }
 			blob   = { blob = { container_url = "https://stexample.blob.core.windows.net/apps" }, kustomizations = { all = {} } }
@@ -85,7 +86,7 @@ func TestFluxTakesEverySourceAndReinstallsAroundItsConfigurations(t *testing.T) 
 		return body[properties[fluxConfiguration]](t, only(t, created, "/fluxConfigurations/"+name)).Properties
 	}
 	assert.Equal(t, map[string]string{"sshPrivateKey": encoded(example.PrivateKey)}, sent("ssh").Protected)
-	assert.JSONEq(t, quote(encoded("example.com key")), string(sent("ssh").Git["sshKnownHosts"]))
+	assert.JSONEq(t, quote(encoded(knownHosts)), string(sent("ssh").Git["sshKnownHosts"]))
 	assert.JSONEq(t, `{"tag": "v1"}`, string(sent("public").Git["repositoryRef"]))
 	assert.Equal(t, map[string]string{"bucketSecretKey": encoded(secretValue)}, sent("bucket").Protected)
 	assert.JSONEq(t, quote(secretValue), string(sent("blob").Blob["sasToken"]))
@@ -108,8 +109,15 @@ func TestFluxRefusesCredentialsThatFitNothing(t *testing.T) {
 		"misnamed":   ready("flux", "a", args{"configurations": git, "credentials": `{ app = { https_user = "a", https_key = "b" } }`}),
 		"wrong_kind": ready("flux", "b", args{"configurations": git, "credentials": `{ apps = { blob_sas_token = "a" } }`}),
 		"none":       ready("flux", "c", args{"configurations": `{ apps = { bucket = { url = "https://example.com", name = "a" }, kustomizations = { all = {} } } }`}),
+		"no_user":    ready("flux", "d", args{"configurations": git, "credentials": `{ apps = { https_key = "b" } }`}),
+		"no_source":  ready("flux", "e", args{"configurations": `{ apps = { git = { url = null }, kustomizations = { all = {} } } }`}),
+		"two":        fluxWith("f", "{ both = "+pruning(`bucket = { url = "https://example.com", name = "a" }`)+" }", nil),
 	})
 	refusal := s.fails("plan")
+	assert.Equal(t, 6, strings.Count(refusal, "Error:"), refusal)
+	for _, message := range []string{"incomplete or of two kinds", `"apps" needs exactly one source`, `"both" needs exactly one source`, "the kubelet's client ID"} {
+		assert.Contains(t, refusal, message)
+	}
 	assert.Equal(t, 2, strings.Count(refusal, "credentials has an entry that matches no configuration"), refusal)
 	assert.Contains(t, refusal, `Configuration "apps" needs exactly one way to sign in`)
 }
@@ -147,38 +155,4 @@ func TestFluxEndsAnSSHKeyWithALineBreakAndFederatesTheChosenControllers(t *testi
 	created := s.azure.TakeWrites()
 	assert.Equal(t, encoded(example.PrivateKey), body[properties[fluxConfiguration]](t, only(t, created, "/fluxConfigurations/")).Properties.Protected["sshPrivateKey"])
 	assert.Len(t, matching(created, "/federatedIdentityCredentials/"), 2)
-}
-
-func TestFluxFindsCredentialsThatDoNotFitTheirURL(t *testing.T) {
-	t.Parallel()
-	skipIfShort(t)
-	needsProviderOf(t, "modules/flux")
-	const https, key = `{ https_user = "a", https_key = "b" }`, `{ ssh_private_key = "-----BEGIN PRIVATE KEY-----" }`
-	cases := map[string]struct{ git, credentials, rule string }{
-		"key":         {`url = "https://example.com/a"`, key, "credential_mismatch"},
-		"hosts":       {`url = "https://example.com/a", ssh_known_hosts = "a"`, "", "credential_mismatch"},
-		"token":       {`url = "ssh://git@example.com/a"`, https, "credential_mismatch"},
-		"password":    {`url = sensitive("https://a:` + secretValue + `@example.com/a")`, "", "secret_in_url"},
-		"user":        {`url = "https://team@dev.example.com:8443/a@b"`, https, ""},
-		"port":        {`url = "ssh://git@example.com:22/a", ssh_known_hosts = "a"`, key, ""},
-		"unknown-url": {`url = ` + afterApply("ssh://git@example.com/a"), key, ""},
-	}
-	var configurations, credentials strings.Builder
-	for name, c := range cases {
-		fmt.Fprintf(&configurations, "%s = { git = { %s }, kustomizations = { all = {} } }\n", name, c.git)
-		if c.credentials != "" {
-			fmt.Fprintf(&credentials, "%s = %s\n", name, c.credentials)
-		}
-	}
-	s := newStack(t, fakearm.Options{})
-	call := fluxWith("flux", "{\n"+configurations.String()+"}", args{"credentials": "{\n" + credentials.String() + "}"})
-	s.call(calls{"flux": call})
-	findings := plannedOutput[moduleOutputs](t, s.plan(), "flux").Findings
-	for name, c := range cases {
-		about := slices.DeleteFunc(slices.Clone(findings), func(f finding) bool { return !strings.Contains(f.Message, quote(name)) })
-		assert.Equal(t, c.rule, strings.Join(rulesOf(about), ""), name)
-	}
-
-	s.call(calls{"flux": call.with(args{"checks": `{ level = "error", ignore = ["credential_mismatch"] }`})})
-	assert.NotContains(t, s.refuses("[secret_in_url]"), "[credential_mismatch]")
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -82,13 +83,22 @@ func TestAnAliasedProviderCanBePassedToEveryModule(t *testing.T) {
 	assert.NotContains(t, s.run("validate"), "Warning:")
 }
 
-func TestNoVariableIsLooselyTyped(t *testing.T) {
+func TestOnlyInputsThatReportUnknownFieldsAreLooselyTyped(t *testing.T) {
 	t.Parallel()
+	var loose []string
+	exact := map[string]bool{"objects": true} // internal/fields compares any object with its typed copy
 	for _, v := range variableBlocks(t) {
 		require.Contains(t, v.Body.Attributes, "type", v.DefRange())
-		for _, word := range hclsyntax.Variables(v.Body.Attributes["type"].Expr) {
-			assert.NotEqual(t, "any", word.RootName(), v.DefRange())
+		if slices.ContainsFunc(v.Body.Attributes["type"].Expr.Variables(), func(word hcl.Traversal) bool { return word.RootName() == "any" }) {
+			assert.NotContains(t, v.DefRange().Filename, "-types/")
+			loose = append(loose, v.Labels[0])
+		} else if strings.Contains(v.DefRange().Filename, "-types/") {
+			exact[v.Labels[0]] = true
 		}
+	}
+	require.NotEmpty(t, loose)
+	for _, name := range loose {
+		assert.True(t, exact[name], "no *-types module declares %s", name)
 	}
 }
 

@@ -41,7 +41,9 @@ func fixtures(t *testing.T) []fixture {
 			require.True(t, ok, `%s must start with "# expect: "`, path)
 
 			module := "."
-			if folder := filepath.Base(filepath.Dir(path)); folder != "invalid" {
+			if folder := filepath.Base(filepath.Dir(path)); strings.HasSuffix(folder, "-types") {
+				module = "modules/internal/" + folder
+			} else if folder != "invalid" {
 				module = "modules/" + folder
 			}
 			all = append(all, fixture{path: path, module: module, words: words, values: valuesOf(t, path)})
@@ -261,29 +263,17 @@ func numberedSettings(prefix string, count int) map[string]string {
 	return settings
 }
 
-func TestAnotherToolsNameForAFieldIsAnErrorThatNamesOurs(t *testing.T) {
+func TestASettingsKeyInAnAzureMLObjectIsAnErrorThatGivesTheField(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)
-	const git, all = `git = { url = "https://example.com/a" }`, "kustomizations = { all = {} }"
-	for _, c := range []struct{ module, variable, shape, fields string }{
-		{"flux", "configurations", "{ apps = { " + git + ", " + all + ", @ } }", "name suspend branch tag semver commit sync_interval timeout local_auth_ref git_repository{ gitRepository{ blob_storage{ azureBlob{"},
-		{"flux", "configurations", `{ apps = { git = { url = "a", @ }, ` + all + " } }", "branch tag semver commit repositoryRef{ ssh_known_hosts_base64 sshKnownHosts known_hosts https_user httpsUser https_key https_key_base64 https_ca_cert https_ca_cert_base64 httpsCACert ssh_private_key ssh_private_key_base64 local_auth_reference localAuthRef sync_interval_in_seconds syncIntervalInSeconds timeout_in_seconds timeoutInSeconds"},
-		{"flux", "configurations", `{ apps = { bucket = { url = "a", name = "a", @ }, ` + all + " } }", "insecure access_key accessKey secret_key_base64 local_auth_reference sync_interval_in_seconds timeout_in_seconds"},
-		{"flux", "configurations", `{ apps = { blob = { container_url = "a", @ }, ` + all + " } }", "managed_identity{ managedIdentity{ service_principal{ account_key accountKey sas_token sasToken local_auth_reference"},
-		{"flux", "configurations", "{ apps = { " + git + ", kustomizations = { all = { @ } } } }", "name prune force wait disable_health_check post_build{ postBuild{ dependsOn[ sync_interval syncIntervalInSeconds retry_interval retryIntervalInSeconds timeout timeoutInSeconds"},
-		{"flux", "credentials", `{ apps = { https_user = "a", https_key = "b", @ } }`, "https_ca_cert_base64"},
-		{"backup", "contents", "{ @ }", "volume_snapshot_enabled snapshot_volumes snapshotVolumes include_cluster_scope_resources includeClusterScopeResources includedNamespaces[ excludedNamespaces[ includedResourceTypes[ excludedResourceTypes[ labelSelectors["},
-		{"backup", "schedule", "{ @ }", "backup_repeating_time_intervals[ repeatingTimeIntervals[ default_retention_rule{ retention_rule[ timeZone"},
-		{"azureml", "inference", `{ service_type = "clusterIP", tls_hostname = "a", @ }`, "allowInsecureConnections inferenceRouterHA internalLoadBalancerProvider sslCname sslSecret"},
-		{"azureml", "components", "{ @ }", "installDcgmExporter installNvidiaDevicePlugin installPromOp installVolcano"},
+	for _, c := range []struct{ variable, valid, fields string }{
+		{"inference", `service_type = "clusterIP", tls_hostname = "a",`, "allowInsecureConnections inferenceRouterHA internalLoadBalancerProvider sslCname sslSecret"},
+		{"components", "", "installDcgmExporter installNvidiaDevicePlugin installPromOp installVolcano"},
 	} {
-		// A field ends in { if it takes an object, and in [ if it takes a list.
 		for field := range strings.FieldsSeq(c.fields) {
-			name, module := strings.TrimRight(field, "{["), "modules/"+c.module
-			value := map[string]string{"": "false", "{": "{ a = 1 }", "[": "[]"}[field[len(name):]]
-			printed := console(t, module, control(t, module).with(args{c.variable: strings.Replace(c.shape, "@", name+" = "+value, 1)}))
+			printed := console(t, "modules/azureml", control(t, "modules/azureml").with(args{c.variable: "{ " + c.valid + field + " = false }"}))
 			soleRefusal(t, printed)
-			assert.Regexp(t, c.variable+` has an? .*\b`+name+`\b`, printed)
+			assert.Regexp(t, c.variable+` has an? .*\b`+field+`\b`, printed)
 		}
 	}
 }

@@ -1,9 +1,14 @@
 locals {
-  # Weekly is not in Microsoft's list, but its own landing-zone sample uses it. An unknown interval passes.
-  findings = !local.has_policy || can([index([4, 6, 8, 12, 24, 168], local.hours), true][1]) ? [] : [{
-    rule    = "unlisted_interval"
-    message = "schedule.interval_hours is not an interval that Microsoft lists, so Azure may refuse the policy. Use 4, 6, 8, 12, 24 or 168."
-  }]
+  findings = concat(
+    module.fields.findings,
+    module.formats.findings,
+
+    # Weekly is not in Microsoft's list, but its own landing-zone sample uses it. An unknown interval passes.
+    !local.has_policy || can([index([4, 6, 8, 12, 24, 168], local.hours), true][1]) ? [] : [{
+      rule    = "unlisted_interval"
+      message = "schedule.interval_hours is not an interval that Microsoft lists, so Azure may refuse the policy. Use 4, 6, 8, 12, 24 or 168."
+    }],
+  )
 }
 
 module "report" {

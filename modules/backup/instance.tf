@@ -5,7 +5,7 @@ locals {
   # Unique in a vault that clusters of the same name share. State format.
   default_name = "${replace(module.extension.cluster_name, "_", "-")}-${substr(sha1(lower(module.extension.cluster_id)), 0, 8)}"
 
-  hours    = var.schedule.interval_hours
+  hours    = local.schedule.interval_hours
   interval = local.hours == 168 ? "P1W" : local.hours % 24 == 0 ? "P${local.hours / 24}D" : "PT${local.hours}H"
 
   instance_id = one(azurerm_data_protection_backup_instance_kubernetes_cluster.this[*].id)
@@ -22,18 +22,18 @@ resource "azurerm_data_protection_backup_policy_kubernetes_cluster" "this" {
   name                            = coalesce(var.names.policy, local.default_name)
   resource_group_name             = local.vault.group
   vault_name                      = local.vault.name
-  backup_repeating_time_intervals = ["R/${var.schedule.start_time}/${local.interval}"]
-  time_zone                       = var.schedule.time_zone
+  backup_repeating_time_intervals = ["R/${local.schedule.start_time}/${local.interval}"]
+  time_zone                       = local.schedule.time_zone
 
   default_retention_rule {
     life_cycle {
       data_store_type = "OperationalStore"
-      duration        = "P${var.schedule.retention_days}D"
+      duration        = "P${local.schedule.retention_days}D"
     }
   }
 
   dynamic "retention_rule" {
-    for_each = nonsensitive(var.schedule.retention_rules)
+    for_each = nonsensitive(local.schedule.retention_rules)
     iterator = rule
 
     content {
@@ -69,16 +69,16 @@ resource "azurerm_data_protection_backup_instance_kubernetes_cluster" "this" {
   snapshot_resource_group_name = local.snapshot_groups["own"].group
 
   backup_datasource_parameters {
-    volume_snapshot_enabled          = var.contents.volume_snapshots_enabled
-    cluster_scoped_resources_enabled = var.contents.cluster_scoped_resources_enabled
-    included_namespaces              = var.contents.included_namespaces
-    excluded_namespaces              = var.contents.excluded_namespaces
-    included_resource_types          = var.contents.included_resource_types
-    excluded_resource_types          = var.contents.excluded_resource_types
-    label_selectors                  = var.contents.label_selectors
+    volume_snapshot_enabled          = local.contents.volume_snapshots_enabled
+    cluster_scoped_resources_enabled = local.contents.cluster_scoped_resources_enabled
+    included_namespaces              = local.contents.included_namespaces
+    excluded_namespaces              = local.contents.excluded_namespaces
+    included_resource_types          = local.contents.included_resource_types
+    excluded_resource_types          = local.contents.excluded_resource_types
+    label_selectors                  = local.contents.label_selectors
   }
 
-  depends_on = [time_sleep.roles]
+  depends_on = [time_sleep.roles, module.report]
 
   lifecycle {
     precondition {

@@ -13,13 +13,13 @@ variable "release" {
     - `extension_version`: a version to pin, which stops patches.
     - `release_train`: a train to follow, such as `Preview`.
 
-    The type's other fields are what the provider, ARM or the Azure CLI call these. Setting one is an error that names ours.
+    If you write the provider's or ARM's name for a field, such as `version`, the error gives the right name.
   EOT
   type = object({
     extension_version = optional(string)
     release_train     = optional(string)
 
-    # Refused below. Terraform would otherwise drop them silently.
+    # Declared only to be refused. Terraform would otherwise drop them silently.
     version                    = optional(string)
     train                      = optional(string)
     releaseTrain               = optional(string)

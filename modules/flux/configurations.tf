@@ -4,16 +4,16 @@ locals {
   cluster_id = "${module.extension.cluster_id}${substr(module.extension.id, 0, 0)}"
 
   # SSH refuses a key that lacks its last line break, as one pasted into a secret store often does.
-  ssh_keys = { for name in nonsensitive(keys(var.credentials)) : name => try("${trimsuffix(var.credentials[name].ssh_private_key, "\n")}\n", null) }
+  ssh_keys = { for name in nonsensitive(keys(local.credentials)) : name => try("${trimsuffix(local.credentials[name].ssh_private_key, "\n")}\n", null) }
 }
 
 resource "azurerm_kubernetes_flux_configuration" "this" {
-  for_each = var.configurations
+  for_each = local.configurations
 
   name                              = each.key
   cluster_id                        = local.cluster_id
   namespace                         = coalesce(each.value.namespace, each.key)
-  scope                             = lower(each.value.scope)
+  scope                             = each.value.scope
   continuous_reconciliation_enabled = each.value.continuous_reconciliation_enabled
 
   dynamic "git_repository" {
@@ -22,14 +22,14 @@ resource "azurerm_kubernetes_flux_configuration" "this" {
 
     content {
       url                      = git.value.url
-      reference_type           = lower(git.value.reference_type)
+      reference_type           = git.value.reference_type
       reference_value          = git.value.reference_value
-      provider                 = try({ azure = "Azure", generic = "Generic", github = "GitHub" }[lower(git.value.provider)], git.value.provider)
+      provider                 = git.value.provider
       ssh_known_hosts_base64   = try(base64encode(git.value.ssh_known_hosts), null)
       ssh_private_key_base64   = try(base64encode(local.ssh_keys[each.key]), null)
-      https_user               = try(var.credentials[each.key].https_user, null)
-      https_key_base64         = try(base64encode(var.credentials[each.key].https_key), null)
-      https_ca_cert_base64     = try(base64encode(var.credentials[each.key].https_ca_cert), null)
+      https_user               = try(local.credentials[each.key].https_user, null)
+      https_key_base64         = try(base64encode(local.credentials[each.key].https_key), null)
+      https_ca_cert_base64     = try(base64encode(local.credentials[each.key].https_ca_cert), null)
       local_auth_reference     = each.value.local_auth_reference
       sync_interval_in_seconds = each.value.sync_interval_in_seconds
       timeout_in_seconds       = each.value.timeout_in_seconds
@@ -43,8 +43,8 @@ resource "azurerm_kubernetes_flux_configuration" "this" {
       url                      = bucket.value.url
       bucket_name              = bucket.value.name
       tls_enabled              = bucket.value.tls_enabled
-      access_key               = try(var.credentials[each.key].bucket_access_key, null)
-      secret_key_base64        = try(base64encode(var.credentials[each.key].bucket_secret_key), null)
+      access_key               = try(local.credentials[each.key].bucket_access_key, null)
+      secret_key_base64        = try(base64encode(local.credentials[each.key].bucket_secret_key), null)
       local_auth_reference     = each.value.local_auth_reference
       sync_interval_in_seconds = each.value.sync_interval_in_seconds
       timeout_in_seconds       = each.value.timeout_in_seconds
@@ -57,8 +57,8 @@ resource "azurerm_kubernetes_flux_configuration" "this" {
 
     content {
       container_id             = blob.value.container_url
-      account_key              = try(var.credentials[each.key].blob_account_key, null)
-      sas_token                = try(var.credentials[each.key].blob_sas_token, null)
+      account_key              = try(local.credentials[each.key].blob_account_key, null)
+      sas_token                = try(local.credentials[each.key].blob_sas_token, null)
       local_auth_reference     = each.value.local_auth_reference
       sync_interval_in_seconds = each.value.sync_interval_in_seconds
       timeout_in_seconds       = each.value.timeout_in_seconds
@@ -112,8 +112,16 @@ resource "azurerm_kubernetes_flux_configuration" "this" {
 
   lifecycle {
     precondition {
-      condition     = local.ways_to_sign_in[each.key] == 1 || (local.ways_to_sign_in[each.key] == 0 && local.source_of[each.key] == "git")
-      error_message = "Configuration \"${each.key}\" needs exactly one way to sign in: an entry in credentials, local_auth_reference, or blob.managed_identity_client_id. Only a Git source may have none."
+      condition     = length(local.sources[each.key]) == 1
+      error_message = "Configuration \"${each.key}\" needs exactly one source. Give one of git, bucket and blob."
+    }
+
+    precondition {
+      condition     = local.ways_to_sign_in[each.key] == 1 || length(local.sources[each.key]) != 1 || (local.ways_to_sign_in[each.key] == 0 && contains(local.sources[each.key], "git"))
+      error_message = <<-EOT
+        Configuration "${each.key}" needs exactly one way to sign in: an entry in credentials, local_auth_reference, or blob.managed_identity_client_id. Only a Git source may have none.
+        For a blob, the simplest is the kubelet's client ID: give managed_identity_client_id the cluster's kubelet_identity[0].client_id, and let that identity read the container.
+      EOT
     }
   }
 }

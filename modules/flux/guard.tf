@@ -4,7 +4,7 @@
 locals {
   # What forces a replacement, for each guarded configuration.
   placements = {
-    for name, c in var.configurations : name => nonsensitive(sha1(jsonencode([local.cluster_id, coalesce(c.namespace, name), lower(c.scope)])))
+    for name, c in local.configurations : name => nonsensitive(sha1(jsonencode([local.cluster_id, coalesce(c.namespace, name), c.scope])))
     if nonsensitive(var.prevent_replacement)
   }
 }

@@ -1,6 +1,6 @@
 locals {
   # source_enabled becomes source-controller, which is also its service account.
-  controllers = { for field, enabled in nonsensitive(var.controllers) : "${replace(trimsuffix(field, "_enabled"), "_", "-")}-controller" => nonsensitive(enabled) }
+  controllers = { for field, enabled in nonsensitive(module.types.controllers) : "${replace(trimsuffix(field, "_enabled"), "_", "-")}-controller" => nonsensitive(enabled) }
 
   # One sensitive field would make the whole comparison sensitive.
   has_identity = nonsensitive(var.workload_identity != null)

@@ -1,8 +1,45 @@
+# The inputs of type any keep their unknown fields, to report them. ../internal/flux-types and
+# ../internal/flux-entries-types declare their exact types.
+
 variable "name" {
   description = "Name of the extension on the cluster."
   type        = string
   default     = "flux"
   nullable    = false
+}
+
+variable "configurations" {
+  description = <<-EOT
+    What to sync, by name. Each has one source (`git`, `bucket` or `blob`) and at least one kustomization. An empty string means that a field is absent.
+
+    - `namespace`: where its Flux objects live. Null means its name.
+    - `scope`: `namespace` lets it write to that namespace only, and `cluster` anywhere.
+    - `continuous_reconciliation_enabled`: false suspends it.
+    - `sync_interval_in_seconds`, `timeout_in_seconds`: for fetching the source.
+    - `local_auth_reference`: a Secret in its namespace to sign in with, in place of `credentials`.
+    - `git.url`: an https, ssh or scp-style URL.
+    - `git.reference_type`, `git.reference_value`: `branch`, `tag`, `semver` or `commit`, and its name. By default the branch `main`.
+    - `git.provider`: `Generic`, `Azure` or `GitHub`.
+    - `git.ssh_known_hosts`: as plain text.
+    - `bucket.url`, `bucket.name`, `bucket.tls_enabled`: an S3 bucket.
+    - `blob.container_url`: an Azure blob container. `blob.managed_identity_client_id` signs in to it.
+    - `kustomizations`: what to apply from the source, by name.
+      - `path`: a folder of the source. Null means its root.
+      - `depends_on`: other kustomizations of this configuration to wait for.
+      - `garbage_collection_enabled`: delete objects that leave the source. Flux calls it prune.
+      - `recreating_enabled`: recreate an object that cannot be patched. Flux calls it force.
+      - `wait_enabled`: wait until the objects are healthy.
+      - `sync_interval_in_seconds`, `retry_interval_in_seconds`, `timeout_in_seconds`: for applying.
+      - `substitute`, `substitute_from`: variables to fill in, given here or by a `ConfigMap` or `Secret`.
+  EOT
+  type        = any
+  default     = {}
+  nullable    = false
+
+  validation {
+    condition     = can([for c in values(var.configurations) : [for k in values(c.kustomizations) : keys(k)]])
+    error_message = "configurations is not a map of objects that each have a map of kustomizations. Write { apps = { git = { url = \"https://...\" }, kustomizations = { all = {} } } }."
+  }
 }
 
 variable "controllers" {
@@ -12,16 +49,9 @@ variable "controllers" {
     - `source_enabled`, `kustomize_enabled`, `helm_enabled`, `notification_enabled`: on by default.
     - `image_automation_enabled`, `image_reflector_enabled`: off by default.
   EOT
-  type = object({
-    source_enabled           = optional(bool, true)
-    kustomize_enabled        = optional(bool, true)
-    helm_enabled             = optional(bool, true)
-    notification_enabled     = optional(bool, true)
-    image_automation_enabled = optional(bool, false)
-    image_reflector_enabled  = optional(bool, false)
-  })
-  default  = {}
-  nullable = false
+  type        = any
+  default     = {}
+  nullable    = false
 }
 
 variable "multi_tenancy_enabled" {
@@ -89,43 +119,20 @@ variable "workload_identity" {
 
 variable "credentials" {
   description = <<-EOT
-    Credentials as plain text, by the name of their configuration. The module encodes them. Give one kind that fits the source.
+    Credentials as plain text, by the name of their configuration. The module encodes them. Give one kind that fits the source. An entry whose fields are all null or empty means none.
 
     - `https_user` with `https_key`, and `https_ca_cert` if needed: for an https Git URL.
     - `ssh_private_key`: for an SSH Git URL. A missing last line break is added.
     - `bucket_access_key` with `bucket_secret_key`: for a bucket.
     - `blob_account_key` or `blob_sas_token`: for a blob container.
-
-    Setting `https_ca_cert_base64` is an error that names the right field.
   EOT
-  type = map(object({
-    https_user        = optional(string)
-    https_key         = optional(string)
-    https_ca_cert     = optional(string)
-    ssh_private_key   = optional(string)
-    bucket_access_key = optional(string)
-    bucket_secret_key = optional(string)
-    blob_account_key  = optional(string)
-    blob_sas_token    = optional(string)
-
-    https_ca_cert_base64 = optional(string)
-  }))
-  default   = {}
-  nullable  = false
-  sensitive = true
+  type        = any
+  default     = {}
+  nullable    = false
+  sensitive   = true
 
   validation {
-    condition = alltrue([
-      for c in var.credentials : contains(
-        ["https_key https_user", "https_ca_cert https_key https_user", "ssh_private_key", "bucket_access_key bucket_secret_key", "blob_account_key", "blob_sas_token"],
-        join(" ", [for field, value in c : field if value != null && value != ""]),
-      )
-    ])
-    error_message = "credentials has an entry that is empty, incomplete or of two kinds. Give https_user with https_key (and https_ca_cert if needed), or ssh_private_key, or bucket_access_key with bucket_secret_key, or one blob field: blob_account_key or blob_sas_token. No field is base64: for https_key_base64, https_ca_cert_base64 or ssh_private_key_base64, drop the suffix and give plain text."
-  }
-
-  validation {
-    condition     = alltrue([for c in var.credentials : c.ssh_private_key == null || can(regex("^$|-----BEGIN [A-Z0-9 ]*PRIVATE KEY-----", c.ssh_private_key))])
-    error_message = "credentials has an ssh_private_key that is not a private key in plain text. Pass the file's contents, not its path and not base64."
+    condition     = can([for c in values(var.credentials) : c == null ? [] : keys(c)])
+    error_message = "credentials is not a map of objects. Put each under its configuration's name, as in { apps = { https_user = \"git\", https_key = var.token } }."
   }
 }

@@ -2,7 +2,7 @@ locals {
   # Under -refresh-only and import, the state can hold keys that the call no longer has.
   in_state = { for key, extension in azurerm_kubernetes_cluster_extension.this : key => extension if can([local.caseless[key], true][1]) }
 
-  given_namespace = one(compact(values(var.namespaces)))
+  given_namespace = one(compact([var.namespaces.release_namespace, var.namespaces.target_namespace]))
 
   # The provider writes "" for a value that Azure left out. Outputs say null.
   extensions = {

@@ -9,7 +9,7 @@ locals {
   caseless = { for key, install in local.installs : key => nonsensitive(lower("${var.extension_type} ${install.train}")) }
 
   # What a cluster would join with today: a digest of all that forces a replacement, and its ring's upgrade.
-  shared_inputs = [var.name, var.namespaces, try(values(var.plan), null)]
+  shared_inputs = [var.name, { release_namespace = var.namespaces.release_namespace, target_namespace = var.namespaces.target_namespace }, try(values(var.plan), null)]
   joining = {
     for key, install in local.installs : key => nonsensitive({
       inputs  = nonsensitive(sha1(jsonencode([install.cluster_id, install.version, local.caseless[key], local.shared_inputs])))

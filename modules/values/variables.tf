@@ -7,8 +7,14 @@ variable "values" {
     # yamldecode refuses a document that has only comments, and reads "---" as null.
     condition = alltrue([
       for document in compact(var.values) :
-      can(regex("^\\x{FEFF}?(\\s|#[^\\n]*(\\n|$))*$", document)) || can(regex("^(\\{|null$)", jsonencode(yamldecode(document))))
+      can(regex("^\\x{FEFF}?(\\s|#[^\\n]*(\\n|$))*$", document)) || can(regex("^(\\{|null$)", jsonencode(yamldecode(document)))) ||
+      can(regex("(?m)^[^#\\n]*<<[ \\t]*:\\s*[\\[-]", document)) && !can(yamldecode(document)) # for the next rule
     ])
     error_message = "values has an entry that is not one YAML document with a map at its top. Pass a file's contents, not its path; indent with spaces; and give each document that \"---\" separates an entry of its own."
+  }
+
+  validation {
+    condition     = alltrue([for document in compact(var.values) : can(yamldecode(document)) || !can(regex("(?m)^[^#\\n]*<<[ \\t]*:\\s*[\\[-]", document))])
+    error_message = "values merges a list of maps, as in \"<<: [*a, *b]\", which Terraform cannot read. Give each map a \"<<\" line of its own, the last one first: \"<<: *b\" and then \"<<: *a\"."
   }
 }

@@ -36,6 +36,7 @@ locals {
   rules = {
     arm_property     = local.arm_property
     cli_only_key     = local.cli_only_key
+    inline_secret    = local.inline_secret
     invalid_value    = local.invalid_value
     key_collision    = local.key_collision
     key_in_both_maps = local.key_in_both_maps

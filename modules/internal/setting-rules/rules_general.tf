@@ -26,10 +26,13 @@ locals {
     } if length(parents) > 0
   ]
 
+  # A segment that ends in one of three whole words: "podLabels" and "pod_labels" do, and "relabels" does not.
+  flat_map = "(?:(?:[\\w-]*[_-])?(?i:annotations|labels|nodeselector)|[\\w-]*(?:Annotations|Labels|NodeSelector))"
+
   # What follows the last annotations, labels or node selector of a key. Those maps
   # hold text only, so it is one name. A list index shows that it is something else.
   flat_names = {
-    for key in local.keys : key => try(regex("(?i)^(?:.*[^\\\\]\\.)?[\\w-]*(?:annotations|labels|nodeselector)\\.([^\\[]+)$", key)[0], "")
+    for key in local.keys : key => try(regex("^(?:.*[^\\\\]\\.)?${local.flat_map}\\.([^\\[]+)$", key)[0], "")
     if strcontains(local.bare[key], "annotations") || strcontains(local.bare[key], "labels") || strcontains(local.bare[key], "nodeselector")
   }
 
@@ -95,4 +98,18 @@ locals {
       message = "${local.subject[key]} looks like a secret, and anyone who can read the extension can read public settings. If it was never applied, move it to configuration_protected_settings. If it was, Azure keeps the key and later plans would print its value: first set it to sensitive(\"moved\") and apply, then rotate the secret and give the new one as a protected setting."
     } if can(local.public[key])
   ]
+
+  # A line such as "clientSecret: abc123…" in a value of several lines. A value that starts
+  # with a sign such as $, { or / only points to a secret.
+  secret_line = "(?im)^[ \\t-]*\"?([\\w.-]*(?:password|passwd|passphrase|token|bindpw|(?:api|access|account|private|secret|shared)[_-]?key|(?:api|app|client|jwt|shared|webhook)[_-]?secret))\"?[ \\t]*[:=][ \\t]*[\"']?[^\\s\"'$<{%/|>#][^\\s\"']{7,}"
+
+  inline_secret = flatten([
+    for settings in var.settings : [
+      for key, value in nonsensitive(settings) : {
+        keys    = [key]
+        message = "${local.subject[key]} has a line that looks like a secret, and anyone who can read the extension can read public settings. Refer to a protected setting there if the chart can, as Argo CD does with $name, and rotate the secret."
+      }
+      if !can([index([false], strcontains(coalesce(value, "-"), "\n") ? anytrue([for line in regexall(local.secret_line, value) : !can(regex(local.not_a_secret, line[0]))]) : false), true][1])
+    ]
+  ])
 }

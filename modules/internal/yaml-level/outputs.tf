@@ -4,9 +4,9 @@ output "children" {
 }
 
 output "leaves" {
-  description = "By path, as JSON, each value that has nothing below it. A null or an empty map is dropped."
+  description = "By path, as JSON, each value that the last document leaves with nothing below it."
   value = {
     for node in local.nodes : trimprefix(node.path, ".") => node.last
-    if node.last == "[]" || !contains(["{", "[", "n"], substr(node.last, 0, 1))
+    if contains(["[]", "{}"], node.last) || !contains(["{", "["], substr(node.last, 0, 1))
   }
 }

@@ -1,5 +1,6 @@
 // Command sharedvars copies the root's variables into the submodules that take
-// the same inputs, since Terraform cannot share a variable block. With -check
+// the same inputs, since Terraform cannot share a variable block. It also copies
+// the exact type of each input of type any into its module's README. With -check
 // it changes nothing and fails if a copy is stale.
 package main
 
@@ -34,17 +35,27 @@ func main() {
 	many := share{variables: append([]string{"name", "extension_type", "namespaces", "plan"}, common...), validates: true}
 
 	for module, s := range map[string]share{"azureml": ready, "backup": ready, "dapr": ready, "flux": ready, "multi-cluster": many} {
-		if err := s.sync(filepath.Join("modules", module, "variables_shared.tf"), *check); err != nil {
+		text, err := s.render()
+		if err == nil {
+			err = sync(filepath.Join("modules", module, "variables_shared.tf"), text, *check)
+		}
+		if err != nil {
+			log.Fatal(err)
+		}
+	}
+	for module, sources := range typesOf {
+		readme := filepath.Join("modules", module, "README.md")
+		text, err := withTypes(readme, sources)
+		if err == nil {
+			err = sync(readme, text, *check)
+		}
+		if err != nil {
 			log.Fatal(err)
 		}
 	}
 }
 
-func (s share) sync(path string, check bool) error {
-	want, err := s.render()
-	if err != nil {
-		return err
-	}
+func sync(path string, want []byte, check bool) error {
 	if !check {
 		return os.WriteFile(path, want, 0o644)
 	}
@@ -56,13 +67,9 @@ func (s share) sync(path string, check bool) error {
 }
 
 func (s share) render() ([]byte, error) {
-	source, err := os.ReadFile("variables.tf")
+	root, err := parse("variables.tf")
 	if err != nil {
 		return nil, err
-	}
-	root, diagnostics := hclwrite.ParseConfig(source, "variables.tf", hcl.InitialPos)
-	if diagnostics.HasErrors() {
-		return nil, diagnostics
 	}
 
 	text := []byte(header)
@@ -81,4 +88,16 @@ func (s share) render() ([]byte, error) {
 		text = append(append(text, '\n'), block...)
 	}
 	return hclwrite.Format(text), nil
+}
+
+func parse(path string) (*hclwrite.File, error) {
+	source, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	file, diagnostics := hclwrite.ParseConfig(source, path, hcl.InitialPos)
+	if diagnostics.HasErrors() {
+		return nil, diagnostics
+	}
+	return file, nil
 }

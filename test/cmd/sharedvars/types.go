@@ -1,0 +1,38 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/hashicorp/hcl/v2/hclwrite"
+)
+
+// typesOf names the internal modules that declare a public module's exact types.
+var typesOf = map[string][]string{
+	"backup": {"backup-types"},
+	"flux":   {"flux-entries-types", "flux-types"},
+}
+
+// withTypes returns a README with the types after all that terraform-docs writes.
+func withTypes(readme string, sources []string) ([]byte, error) {
+	const marker = "<!-- END_TF_DOCS -->"
+	text, err := os.ReadFile(readme)
+	if err != nil {
+		return nil, err
+	}
+	text, _, _ = bytes.Cut(text, []byte(marker))
+	text = append(text, marker+"\n\n## Exact types\n"...)
+	for _, source := range sources {
+		file, err := parse(filepath.Join("modules", "internal", source, "variables.tf"))
+		if err != nil {
+			return nil, err
+		}
+		for _, variable := range file.Body().Blocks() {
+			exact := hclwrite.Format(variable.Body().GetAttribute("type").Expr().BuildTokens(nil).Bytes())
+			text = fmt.Appendf(text, "\n<details><summary><code>%s</code></summary>\n\n```text\n%s\n```\n\n</details>\n", variable.Labels()[0], exact)
+		}
+	}
+	return text, nil
+}

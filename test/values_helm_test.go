@@ -1,0 +1,200 @@
+package test
+
+import (
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
+
+	"terraform-azurerm-kubernetes-cluster-extension/test/internal/toolchain"
+)
+
+// helm renders a chart that prints its values, and returns each leaf by its path.
+func helm(t *testing.T, flags ...string) map[string]string {
+	t.Helper()
+	leaves := helmWithEmpty(t, flags...)
+	maps.DeleteFunc(leaves, func(_, text string) bool { return text == "" })
+	return leaves
+}
+
+// helmWithEmpty gives "" for what the provider cannot send. Terratest's Helm package would bring in client-go.
+func helmWithEmpty(t *testing.T, flags ...string) map[string]string {
+	t.Helper()
+	program, err := toolchain.Program("PIN_HELM")
+	require.NoError(t, err)
+	command := exec.CommandContext(t.Context(), program, append([]string{"template", "fixtures/print-values"}, flags...)...)
+	command.Env = []string{"HOME=" + t.TempDir()}
+	printed, err := command.CombinedOutput()
+	require.NoError(t, err, string(printed))
+	_, text, _ := strings.Cut(string(printed), "values: ")
+	values, err := base64.StdEncoding.DecodeString(strings.TrimSpace(text))
+	require.NoError(t, err)
+	leaves := map[string]string{}
+	collectLeaves(leaves, "", values)
+	return leaves
+}
+
+// collectLeaves gives every scalar as text, and "" for null and anything empty.
+func collectLeaves(leaves map[string]string, path string, value json.RawMessage) {
+	var (
+		members  map[string]json.RawMessage
+		elements []json.RawMessage
+		text     string
+	)
+	switch {
+	case slices.Contains([]string{"null", "{}", "[]"}, string(value)):
+		leaves[path] = ""
+	case json.Unmarshal(value, &members) == nil:
+		for name, member := range members {
+			collectLeaves(leaves, path+quote(name), member)
+		}
+	case json.Unmarshal(value, &elements) == nil:
+		for i, element := range elements {
+			collectLeaves(leaves, fmt.Sprintf("%s[%d]", path, i), element)
+		}
+	case json.Unmarshal(value, &text) != nil:
+		leaves[path] = string(value)
+	default:
+		leaves[path] = text
+	}
+}
+
+// throughSet gives the settings to Helm's --set parser, which needs a value's own signs escaped.
+func throughSet(t *testing.T, settings map[string]string) map[string]string {
+	t.Helper()
+	var flags []string
+	for _, key := range slices.Sorted(maps.Keys(settings)) {
+		flags = append(flags, "--set-string", key+"="+strings.NewReplacer(`\`, `\\`, ",", `\,`, "{", `\{`).Replace(settings[key]))
+	}
+	return helm(t, flags...)
+}
+
+func randomMap(depth int) *rapid.Generator[json.RawMessage] {
+	return rapid.Custom(func(r *rapid.T) json.RawMessage {
+		names := rapid.SampledFrom([]string{"a", "b", "c", "a.b", "example.com/c", "x[0]", "k=v", "p,q", `back\slash`, "é 東", "0"})
+		text, err := json.Marshal(rapid.MapOfN(names, randomValue(depth), 0, 4).Draw(r, "map"))
+		require.NoError(r, err)
+		return text
+	})
+}
+
+func randomValue(depth int) *rapid.Generator[json.RawMessage] {
+	scalar := rapid.Map(
+		rapid.SampledFrom([]string{`"text"`, `"a,b"`, `"{a,b}"`, `"a\\.b=c"`, `" two\nlines "`, `"${a}"`, `"null"`, `"007"`, `""`, "null", "true", "42", "-1.5"}),
+		func(text string) json.RawMessage { return json.RawMessage(text) },
+	)
+	if depth == 0 {
+		return scalar
+	}
+	list := rapid.Custom(func(r *rapid.T) json.RawMessage {
+		text, err := json.Marshal(rapid.SliceOfN(randomValue(depth-1), 0, 3).Draw(r, "list"))
+		require.NoError(r, err)
+		return text
+	})
+	return rapid.OneOf(randomMap(depth-1), scalar, list)
+}
+
+func TestHelmRebuildsTheMergedDocumentsFromTheSettings(t *testing.T) {
+	t.Parallel()
+	skipIfShort(t)
+	s := valuesOfCases(t)
+	leaves := 0
+	rapid.Check(t, func(r *rapid.T) {
+		cases := map[string][]string{}
+		for i, documents := range rapid.SliceOfN(rapid.SliceOfN(randomMap(4), 1, 4), 20, 20).Draw(r, "cases") {
+			for _, document := range documents {
+				cases[fmt.Sprint(i)] = append(cases[fmt.Sprint(i)], string(document))
+			}
+		}
+		s.write("cases.json", jsonText(t, cases))
+		flattened := plannedOutput[map[string]valuesOutputs](t, s.plan(), "values")
+		for name, documents := range cases {
+			var files []string
+			for i, document := range documents {
+				s.write(fmt.Sprint(i, ".yaml"), document)
+				files = append(files, "--values", filepath.Join(s.Dir, fmt.Sprint(i, ".yaml")))
+			}
+			require.Equal(r, helm(t, files...), throughSet(t, flattened[name].Settings), "%v", documents)
+			leaves += len(flattened[name].Settings)
+		}
+	})
+	assert.Greater(t, leaves, 100)
+}
+
+// valuesOfCases calls modules/values for each list of documents in cases.json.
+func valuesOfCases(t *testing.T) *stack {
+	t.Helper()
+	s := withoutProviders(t)
+	s.write("main.tf", `
+module "values" {
+  source   = "../modules/values"
+  for_each = jsondecode(file("cases.json"))
+  values   = each.value
+}
+output "values" { value = module.values }
+`)
+	s.init()
+	return s
+}
+
+// randomYAML writes a value on one line, as people do: unquoted, and with merges.
+func randomYAML(depth int) *rapid.Generator[string] {
+	scalar := rapid.SampledFrom(strings.Fields(`text 42 -7 0 1.5 1.10 1.0 1234e10 1e3 0644 089 0o14 0x1F 0b11 1_000 +1 .5 1. '1.10' "0644" 1.2.3 500m
+		true yes Off ~ null '' {} [] 2026-01-02 *one`))
+	if depth == 0 {
+		return scalar
+	}
+	return rapid.Custom(func(r *rapid.T) string {
+		values := rapid.SliceOfN(rapid.OneOf(scalar, randomYAML(depth-1)), 1, 3).Draw(r, "values")
+		if rapid.Bool().Draw(r, "list") {
+			return "[" + strings.Join(values, ", ") + "]"
+		}
+		for i := range values {
+			values[i] = fmt.Sprintf("%c: %s", 'a'+i, values[i])
+		}
+		for _, merge := range rapid.SliceOfN(rapid.SampledFrom([]string{"<<: *one", "<<: *two"}), 0, 2).Draw(r, "merges") {
+			values = slices.Insert(values, rapid.IntRange(0, len(values)).Draw(r, "at"), merge)
+		}
+		return "{" + strings.Join(values, ", ") + "}"
+	})
+}
+
+func TestEachValueIsWhatHelmLoadsOrAWarningNamesIt(t *testing.T) {
+	t.Parallel()
+	skipIfShort(t)
+	s := valuesOfCases(t)
+	agreed, warned := 0, 0
+	rapid.Check(t, func(r *rapid.T) {
+		document := "one: &one {a: first, d: 1}\ntwo: &two {a: second, b: 2}\n"
+		for i, value := range rapid.SliceOfN(randomYAML(2), 30, 30).Draw(r, "values") {
+			document += fmt.Sprintf("key%d: %s\n", i, value)
+		}
+		s.write("cases.json", jsonText(t, map[string][]string{"one": {document}}))
+		s.write("values.yaml", document)
+		plan := s.plan()
+		settings := plannedOutput[map[string]valuesOutputs](t, plan, "values")["one"].Settings
+
+		for quoted, loaded := range helmWithEmpty(t, "--values", filepath.Join(s.Dir, "values.yaml")) {
+			path := strings.NewReplacer(`""`, ".", `]"`, "].", `"`, "").Replace(quoted)
+			if settings[path] == loaded && (loaded != "" || !strings.Contains(path, "[")) {
+				agreed++
+			} else {
+				require.Regexp(r, " "+regexp.QuoteMeta(path)+"[,.] ", plan.text, "Helm loads %q and the module sends %q, from\n%s", loaded, settings[path], document)
+				warned++
+			}
+			delete(settings, path)
+		}
+		require.Empty(r, settings, "settings that Helm does not load from\n%s", document)
+	})
+	assert.Greater(t, min(agreed, warned), 20)
+}
