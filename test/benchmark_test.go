@@ -39,6 +39,31 @@ const (
 }`
 )
 
+// These two put a Flux configuration on every cluster.
+const (
+	bareConfigurationShape = `resource "azurerm_kubernetes_flux_configuration" "this" {
+  for_each   = local.clusters
+  cluster_id = each.value.cluster_id
+  name       = "apps"
+  namespace  = "apps"
+  git_repository {
+    url             = "https://example.com/apps"
+    reference_type  = "branch"
+    reference_value = "main"
+  }
+  kustomizations { name = "all" }
+}`
+	configurationShape = `module "apps" {
+  source         = "../modules/flux-configuration"
+  for_each       = local.clusters
+  cluster_id     = each.value.cluster_id
+  name           = "apps"
+  location       = "westeurope"
+  git            = { url = "https://example.com/apps" }
+  kustomizations = { all = {} }
+}`
+)
+
 // asUsersRunIt initialises with checksums and drops the tests' tuning of the Go runtime.
 func asUsersRunIt(b *testing.B, config string) *stack {
 	b.Helper()
@@ -84,15 +109,16 @@ func race(b *testing.B, base, subject *stack, flags ...string) {
 
 func BenchmarkPlanAgainstTheBareResource(b *testing.B) {
 	for _, c := range []struct {
-		name, shape string
-		clusters    int
+		name, bare, shape string
+		clusters          int
 	}{
-		{"root", rootShape, 1}, {"root", rootShape, 10}, {"root", rootShape, 100},
-		{"multi-cluster", multiClusterShape, 1}, {"multi-cluster", multiClusterShape, 100}, {"multi-cluster", multiClusterShape, 1000},
+		{"root", bareShape, rootShape, 1}, {"root", bareShape, rootShape, 10}, {"root", bareShape, rootShape, 100},
+		{"multi-cluster", bareShape, multiClusterShape, 1}, {"multi-cluster", bareShape, multiClusterShape, 100}, {"multi-cluster", bareShape, multiClusterShape, 1000},
+		{"flux-configuration", bareConfigurationShape, configurationShape, 100},
 	} {
 		b.Run(fmt.Sprintf("%s/%d", c.name, c.clusters), func(b *testing.B) {
 			clusters := fmt.Sprintf("\nlocals {\n  clusters = { for i in range(%d) : \"c${i}\" => { cluster_id = %q } }\n}\n", c.clusters, fakearm.ClusterID("c${i}"))
-			bare, module := asUsersRunIt(b, bareShape+clusters), asUsersRunIt(b, c.shape+clusters)
+			bare, module := asUsersRunIt(b, c.bare+clusters), asUsersRunIt(b, c.shape+clusters)
 			b.Run("first", func(b *testing.B) { race(b, bare, module) })
 			b.Run("no-change", func(b *testing.B) {
 				bare.mustRun(b, "apply", "-auto-approve")

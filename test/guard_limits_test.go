@@ -32,11 +32,12 @@ func TestEveryGuardFailsClosedIfTerraformChanges(t *testing.T) {
 		call, change args
 		record       string // whose output the guard reads
 	}{
-		"root":          {call: pin("1.0.0").with(guardOn), change: pin("1.1.0")},
-		"multi-cluster": {call: multiCluster(map[string]string{"one": ""}, pin("1.0.0")), change: pin("1.1.0")},
-		"flux":          {call: fluxWith("flux", "{ apps = "+pruning("")+" }", nil), change: args{"configurations": "{ apps = " + pruning(`scope = "cluster"`) + " }"}},
-		"dapr":          {call: ready("dapr", "aks", nil), change: args{"high_availability_enabled": "false"}, record: "terraform_data.guard[*].output"},
-		"backup":        {call: backupOf("aks", noSharedRoles), change: args{"configuration_settings": `{ "configuration.backupStorageLocation.bucket" = "other" }`}, record: "terraform_data.kept[name].output"},
+		"root":               {call: pin("1.0.0").with(guardOn), change: pin("1.1.0")},
+		"multi-cluster":      {call: multiCluster(map[string]string{"one": ""}, pin("1.0.0")), change: pin("1.1.0")},
+		"flux":               {call: fluxWith("flux", "{ apps = "+pruning("")+" }", nil), change: args{"configurations": "{ apps = " + pruning(`scope = "cluster"`) + " }"}},
+		"flux-configuration": {call: syncing(nil), change: args{"scope": `"cluster"`}},
+		"dapr":               {call: ready("dapr", "aks", nil), change: args{"high_availability_enabled": "false"}, record: "terraform_data.guard[*].output"},
+		"backup":             {call: backupOf("aks", noSharedRoles), change: args{"configuration_settings": `{ "configuration.backupStorageLocation.bucket" = "other" }`}, record: "terraform_data.kept[name].output"},
 	} {
 		parallel(t, name, func(t *testing.T) {
 			if name == "flux" {
@@ -96,12 +97,13 @@ func TestATargetOnWhatReadsAnyOutputDeletesNothing(t *testing.T) {
 		changes     []args
 		independent string // the outputs that must not wait for anything in Azure
 	}{
-		".":                     {guardOn, []args{bump}, fromTheCall},
-		"modules/azureml":       {azureMLWith("aks", args{"training_enabled": "true"}), []args{bump}, "findings"},
-		"modules/dapr":          {ready("dapr", "aks", nil), []args{bump, {"high_availability_enabled": "false"}}, "findings"},
-		"modules/backup":        {backupOf("aks", noSharedRoles), []args{bump, {"schedule": "{ retention_days = 30 }"}, {"backups_enabled": "false"}}, ""},
-		"modules/flux":          {fluxWith("aks", "{ apps = "+pruning("")+" }", nil), []args{bump, {"configurations": "{ apps = " + pruning(`scope = "cluster"`) + " }"}}, "findings federated_subjects"},
-		"modules/multi-cluster": {multiCluster(map[string]string{"one": ""}, nil), []args{bump}, "findings"},
+		".":                          {guardOn, []args{bump}, fromTheCall},
+		"modules/azureml":            {azureMLWith("aks", args{"training_enabled": "true"}), []args{bump}, "findings"},
+		"modules/dapr":               {ready("dapr", "aks", nil), []args{bump, {"high_availability_enabled": "false"}}, "findings"},
+		"modules/backup":             {backupOf("aks", noSharedRoles), []args{bump, {"schedule": "{ retention_days = 30 }"}, {"backups_enabled": "false"}}, ""},
+		"modules/flux":               {fluxWith("aks", "{ apps = "+pruning("")+" }", nil), []args{bump, {"configurations": "{ apps = " + pruning(`scope = "cluster"`) + " }"}}, "findings federated_subjects"},
+		"modules/flux-configuration": {syncing(nil), []args{{"scope": `"cluster"`}}, "findings namespace"},
+		"modules/multi-cluster":      {multiCluster(map[string]string{"one": ""}, nil), []args{bump}, "findings"},
 	}
 	assert.ElementsMatch(t, append(slices.Collect(maps.Keys(cases)), "modules/catalog", "modules/values"), publicModules(t), "a module that manages something needs a case")
 

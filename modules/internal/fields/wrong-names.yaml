@@ -56,6 +56,31 @@ blob:
   - *interval
   - *timeout
 
+oci:
+  - { names: [repositoryRef, ref, reference_type, reference_value], fix: "Write tag, semver or digest instead." }
+  - { names: [useWorkloadIdentity, use_workload_identity, provider], use: workload_identity_enabled }
+  - { names: [serviceAccountName], use: service_account_name }
+  - { names: [insecure], use: insecure_enabled }
+  - { names: [layerSelector], use: layer_selector }
+  - { names: [verify], use: verification }
+  - { names: [tlsConfig], fix: "That is not supported, since it holds a private key. Sync an OCIRepository object from Git." }
+  - *secret
+  - *interval
+  - *timeout
+
+layer_selector:
+  - { names: [mediaType], use: media_type }
+
+verification:
+  - { names: [verificationConfig], fix: "Write keys instead, as plain text." }
+  - { names: [matchOidcIdentity, matchOIDCIdentity], use: oidc_identities }
+
+key_vault_credentials:
+  - { names: [https_user], fix: "Write git.https_user instead." }
+
+secret:
+  - { names: [value], fix: "That is not supported. Store the value in Key Vault, and give its name and version." }
+
 kustomization:
   - { names: [name], fix: "A kustomization is named by its key in the map. Remove the field, and change the key only to rename it." }
   - { names: [prune], use: garbage_collection_enabled }

@@ -4,7 +4,7 @@ locals {
   sources = {
     for name, c in var.configurations : name => {
       for kind, source in c : kind => { for field, value in source : field => value if can([coalesce(value), true][1]) }
-      if contains(["git", "bucket", "blob", "oci"], kind) && can([keys(source), true][1])
+      if contains(["git", "bucket", "blob", "oci", "key_vault_credentials"], kind) && can([keys(source), true][1])
     }
   }
 

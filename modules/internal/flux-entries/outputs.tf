@@ -3,6 +3,11 @@ output "configurations" {
   value       = module.types.configurations
 }
 
+output "cleaned" {
+  description = "The configurations without their empty fields, for a caller that reads further ones."
+  value       = local.cleaned
+}
+
 output "objects" {
   description = "Every object in them, for ../fields. A `name` that repeats its key loses nothing, and is left out."
   value = flatten([

@@ -52,6 +52,12 @@ semver:
 commit:
   - unless: '^([0-9a-fA-F]{40}|[0-9a-fA-F]{64})$'
     says: is not a whole commit hash, and Flux cannot look up a short one. Give all 40 digits.
+oci_tag:
+  - unless: '^\w[\w.-]{0,127}$'
+    says: is not a tag. Put a range of versions in semver, and a digest in digest.
+digest:
+  - unless: '^sha(256|384|512):[0-9a-f]{64,128}$'
+    says: is not a digest. Write sha256, a colon, and all 64 digits.
 
 path:
   - matches: '\\'

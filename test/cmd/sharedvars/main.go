@@ -33,8 +33,9 @@ func main() {
 	common := []string{"release", "configuration_settings", "configuration_protected_settings", "timeouts", "prevent_replacement", "adopting", "checks"}
 	ready := share{variables: append([]string{"cluster_id", "upgrade"}, common...)}
 	many := share{variables: append([]string{"name", "extension_type", "namespaces", "plan"}, common...), validates: true}
+	configuration := share{variables: []string{"cluster_id", "prevent_replacement", "adopting", "checks"}, validates: true}
 
-	for module, s := range map[string]share{"azureml": ready, "backup": ready, "dapr": ready, "flux": ready, "multi-cluster": many} {
+	for module, s := range map[string]share{"azureml": ready, "backup": ready, "dapr": ready, "flux": ready, "flux-configuration": configuration, "multi-cluster": many} {
 		text, err := s.render()
 		if err == nil {
 			err = sync(filepath.Join("modules", module, "variables_shared.tf"), text, *check)

@@ -11,8 +11,9 @@ import (
 
 // typesOf names the internal modules that declare a public module's exact types.
 var typesOf = map[string][]string{
-	"backup": {"backup-types"},
-	"flux":   {"flux-entries-types", "flux-types"},
+	"backup":             {"backup-types"},
+	"flux":               {"flux-entries-types", "flux-types"},
+	"flux-configuration": {"flux-configuration-types"},
 }
 
 // withTypes returns a README with the types after all that terraform-docs writes.

@@ -38,6 +38,7 @@ var ClusterID = fakearm.ClusterID("aks-example")
 func Prepare(name string, azure *fakearm.Server, w *workspace.Workspace) error {
 	w.AddEnv(azure.Env())
 	for variable, value := range map[string]string{
+		"artifact_url":               "oci://registry.example.com/platform",
 		"cluster_id":                 ClusterID,
 		"cluster_principal_id":       ClusterPrincipal,
 		"git_token":                  Canary,
@@ -75,6 +76,8 @@ func Prepare(name string, azure *fakearm.Server, w *workspace.Workspace) error {
 			clusters[key] = map[string]string{"id": fakearm.ClusterID(key), "location": "northeurope", "oidc_issuer_url": Issuer + key, "ring": ring}
 		}
 		return workspace.SetVariables(w, map[string]map[string]map[string]string{"clusters": clusters})
+	case "flux-configurations":
+		w.Env["TF_VAR_git_token_version"] = azure.PutSecret(KeyVaultID, "git-token", Canary)
 	case "adopt":
 		azure.Install(fakearm.ExtensionID(ClusterID, "dapr"), DaprFromTheCLI())
 	case "protected-settings":

@@ -10,9 +10,10 @@ import (
 )
 
 const (
-	deploymentsPath = "/providers/microsoft.resources/deployments/"
-	deploymentType  = "Microsoft.Resources/deployments"
-	extensionType   = "Microsoft.KubernetesConfiguration/extensions"
+	deploymentsPath   = "/providers/microsoft.resources/deployments/"
+	deploymentType    = "Microsoft.Resources/deployments"
+	extensionType     = "Microsoft.KubernetesConfiguration/extensions"
+	configurationType = "Microsoft.KubernetesConfiguration/fluxConfigurations"
 )
 
 // deployment is the properties of a template deployment, top-level or nested.
@@ -26,8 +27,9 @@ type deployment struct {
 }
 
 type parameter struct {
-	Type  string          `json:"type,omitempty"`
-	Value json.RawMessage `json:"value,omitempty"`
+	Type      string          `json:"type,omitempty"`
+	Value     json.RawMessage `json:"value,omitempty"`
+	Reference secretReference `json:"reference,omitzero"`
 }
 
 type template struct {
@@ -102,7 +104,7 @@ func (s *Server) deploy(id string, call Request) reply {
 	return s.accept(http.StatusCreated, id, encode(document{"id": encode(id)}), op)
 }
 
-// add takes only what the module's template needs: nested deployments in inner scope, and extensions.
+// add takes only what the modules' templates need: nested deployments in inner scope, extensions and Flux configurations.
 func (r *rollout) add(id string, d deployment) error {
 	var t template
 	if err := json.Unmarshal(d.Template, &t); err != nil {
@@ -113,6 +115,13 @@ func (r *rollout) add(id string, d deployment) error {
 	}
 	shown := map[string]parameter{}
 	for name, declared := range t.Parameters {
+		if reference := d.Parameters[name].Reference; reference != (secretReference{}) {
+			secret, err := r.server.resolve(reference)
+			if err != nil {
+				return err
+			}
+			d.Parameters[name] = parameter{Value: secret}
+		}
 		if d.Parameters[name].Value == nil || len(d.Parameters) != len(t.Parameters) {
 			return fmt.Errorf("the parameters given are not those declared, such as %s", name)
 		}
@@ -144,8 +153,8 @@ func (r *rollout) addResource(scope string, written document, parameters map[str
 		return err
 	}
 	switch resource.Type {
-	case extensionType:
-		r.writes = append(r.writes, Request{Method: http.MethodPut, Path: ExtensionID(scope+"/providers/"+resource.Scope, resource.Name), Body: evaluated})
+	case extensionType, configurationType:
+		r.writes = append(r.writes, Request{Method: http.MethodPut, Path: path.Join(scope, "providers", resource.Scope, "providers", resource.Type, resource.Name), Body: evaluated})
 		return nil
 	case deploymentType:
 		var nested deployment

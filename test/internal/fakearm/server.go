@@ -43,6 +43,7 @@ type Options struct {
 	ResetsOmittedScope   bool          // a PUT over an extension that names no scope moves it to the default one
 	ReportsFailedVersion bool          // after a failed PUT over an extension, it reports the version that was asked for
 	PutChangesPrincipal  bool          // a PUT over an extension gives it a new identity
+	IgnoresWait          bool          // a Flux configuration that cannot sync succeeds although it asks to wait
 	ProtectionState      string        // of a new backup instance, if not ProtectionConfigured
 	InstallTime          time.Duration // how long an install stays in progress
 }
@@ -65,6 +66,7 @@ type Server struct {
 	extensions  map[string]*Extension
 	deployments map[string]document
 	operations  map[string]operation
+	secrets     map[string]string // by lower-cased ID and version, which is empty for the latest
 	removed     []string
 	faults      []Fault
 	requests    []Request
@@ -83,6 +85,7 @@ func Start(dir string, options Options) (*Server, error) {
 		extensions:  map[string]*Extension{},
 		deployments: map[string]document{},
 		operations:  map[string]operation{},
+		secrets:     map[string]string{},
 	}
 	s.http = httptest.NewUnstartedServer(http.HandlerFunc(s.serve))
 	s.http.Config.ErrorLog = log.New(io.Discard, "", 0) // a provider that exits drops its connections
@@ -204,6 +207,10 @@ func (s *Server) manage(call Request, query url.Values, userAgent string) reply 
 		return refuse(http.StatusNotFound, "ParentResourceNotFound", "the parent of "+call.Path+" was not found")
 	case strings.Contains(id, strings.ToLower(extensionsPath)):
 		return s.serveExtension(call, fault)
+	case call.Method == http.MethodPut && strings.Contains(id, strings.ToLower(configurationsPath)):
+		return s.putConfiguration(call)
+	case call.Method == http.MethodPut && path.Base(path.Dir(id)) == "secrets":
+		return s.putSecret(call)
 	case strings.Contains(id, deploymentsPath):
 		return s.serveDeployment(call)
 	}

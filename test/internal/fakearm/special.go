@@ -21,14 +21,6 @@ const (
 // RoleDefinitionID is the ID that the stand-in gives a role's name.
 func RoleDefinitionID(role string) string { return roleDefinitionsPath + guid(role) }
 
-// PutSecret stores a secret in a new key vault whose data plane is this server.
-func (s *Server) PutSecret(vaultID, name, value string) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.store(vaultID, document{"properties": encode(map[string]string{"vaultUri": s.URL() + "/"})})
-	s.resources["/secrets/"+strings.ToLower(name)] = document{"id": encode(s.URL() + "/secrets/" + name + "/1"), "value": encode(value)}
-}
-
 func (s *Server) serveSpecial(call Request, query url.Values) (reply, bool) {
 	id := strings.ToLower(call.Path)
 	switch path.Base(id) {

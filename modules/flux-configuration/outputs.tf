@@ -1,0 +1,15 @@
+output "id" {
+  description = "Resource ID of the configuration. What uses it waits for the sync."
+  value       = azurerm_kubernetes_flux_configuration.this.id
+  depends_on  = [azurerm_subscription_template_deployment.this]
+}
+
+output "namespace" {
+  description = "Namespace that its Flux objects live in, known at plan."
+  value       = coalesce(local.c.namespace, var.name)
+}
+
+output "findings" {
+  description = "What is probably wrong with the call, as a list of `{ rule, message }`."
+  value       = [for finding in concat(module.fields.findings, module.formats.findings) : finding if !nonsensitive(contains(var.checks.ignore, finding.rule))]
+}

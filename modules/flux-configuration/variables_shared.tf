@@ -1,0 +1,73 @@
+# Generated from the root module's variables.tf by "make pre-commit". Do not edit.
+
+variable "cluster_id" {
+  description = "Resource ID of the AKS cluster, in any letter case."
+  type        = string
+  nullable    = false
+
+  validation {
+    condition     = !can(regex("(?i)/providers/Microsoft\\.Kubernetes/connectedClusters/", var.cluster_id))
+    error_message = "cluster_id names an Arc-connected cluster, and this module is for AKS. Use the azurerm_arc_kubernetes_cluster_extension resource."
+  }
+
+  validation {
+    condition     = !can(regex("(?i)/providers/Microsoft\\.ContainerService/fleets/", var.cluster_id))
+    error_message = "cluster_id names a fleet, which takes no extensions. Pass the ID of a member cluster, or several to modules/multi-cluster."
+  }
+
+  validation {
+    condition     = !can(regex("(?i)/providers/Microsoft\\.ContainerService/managedClusters/[^/]+/agentPools/", var.cluster_id))
+    error_message = "cluster_id names a node pool. Pass the cluster's own ID: remove \"/agentPools/\" and what follows it."
+  }
+
+  validation {
+    condition = (
+      !can(regex("(?i)/providers/Microsoft\\.ContainerService/managedClusters/[^/]+/\\S", var.cluster_id)) ||
+      can(regex("(?i)/managedClusters/[^/]+/agentPools/", var.cluster_id))
+    )
+    error_message = "cluster_id names something inside a cluster, such as an extension. Remove everything after the cluster's name."
+  }
+
+  validation {
+    # The second pattern stands aside for the four rules above.
+    condition = (
+      can(regex("(?i)^/subscriptions/[^/\\s]+/resourceGroups/[^/\\s]+/providers/Microsoft\\.ContainerService/managedClusters/[\\w-]+$", var.cluster_id)) ||
+      can(regex("(?i)/providers/Microsoft\\.(Kubernetes/connectedClusters/|ContainerService/(fleets/|managedClusters/[^/]+/\\S))", var.cluster_id))
+    )
+    error_message = "cluster_id must be the whole Resource ID of an AKS cluster, with no space, quote, line break or trailing slash: /subscriptions/<id>/resourceGroups/<group>/providers/Microsoft.ContainerService/managedClusters/<name>. Pass the id of an azurerm_kubernetes_cluster."
+  }
+}
+
+variable "prevent_replacement" {
+  description = "Turns on the guard, which fails a plan that would delete something in order to create it again."
+  type        = bool
+  default     = true
+  nullable    = false
+}
+
+variable "adopting" {
+  description = "Set for the run that imports or moves in what already exists. It fails a plan that would create or replace it instead."
+  type        = bool
+  default     = false
+  nullable    = false
+}
+
+variable "checks" {
+  description = <<-EOT
+    What to do about a finding, which is something that is probably wrong.
+
+    - `level`: `warn`, `error`, `strict` or `off`. `error` fails on the rules of 1.1.0 and warns on later ones. `strict` fails on every rule.
+    - `ignore`: rule names and setting keys to pass over.
+  EOT
+  type = object({
+    level  = optional(string, "warn")
+    ignore = optional(list(string), [])
+  })
+  default  = {}
+  nullable = false
+
+  validation {
+    condition     = contains(["warn", "error", "strict", "off"], lower(var.checks.level))
+    error_message = "checks.level is not a known level. Use \"warn\", \"error\", \"strict\" or \"off\"."
+  }
+}

@@ -1,0 +1,49 @@
+package fakearm
+
+import (
+	"net/http"
+	"net/url"
+	"strings"
+)
+
+const configurationsPath = "/providers/Microsoft.KubernetesConfiguration/fluxConfigurations/"
+
+// putConfiguration stores a Flux configuration without its secrets. It syncs unless its
+// source's host ends in ".invalid", and only a PUT that asks to wait fails for that.
+func (s *Server) putConfiguration(call Request) reply {
+	sent := decode[document](call.Body)
+	asked := decode[struct {
+		Suspend, WaitForReconciliation bool
+		SourceKind                     string
+		GitRepository, OCIRepository   struct{ URL string }
+		ConfigurationProtectedSettings map[string]string
+	}](sent["properties"])
+	if (asked.SourceKind == "OCIRepository") != (asked.OCIRepository.URL != "") {
+		return refuse(http.StatusBadRequest, "ValidationFailed", "sourceKind does not fit the source")
+	}
+
+	properties := sent.child("properties")
+	for key := range asked.ConfigurationProtectedSettings {
+		properties.set("configurationProtectedSettings", key, "")
+	}
+	sent["properties"] = encode(properties)
+	s.store(call.Path, sent)
+
+	var op operation
+	compliance := "Compliant"
+	if source, err := url.Parse(asked.GitRepository.URL + asked.OCIRepository.URL); asked.Suspend {
+		compliance = "Suspended"
+	} else if err == nil && strings.HasSuffix(source.Hostname(), ".invalid") {
+		compliance = "Non-Compliant"
+		if asked.WaitForReconciliation && !s.options.IgnoresWait {
+			op.failure = "the configuration did not become compliant in time"
+			sent.set("properties", "provisioningState", "Failed")
+		}
+	}
+	sent.set("properties", "complianceState", compliance)
+
+	answer := decode[document](encode(sent))
+	answer.set("properties", "provisioningState", "Creating")
+	answer.set("properties", "complianceState", "Pending")
+	return s.accept(http.StatusCreated, call.Path, encode(answer), op)
+}
