@@ -11,7 +11,7 @@ GATE       = go test ./test -short -count=1
 DOCUMENTED = . $(filter-out modules/internal,$(wildcard modules/*))
 MATRIX     = matrix-terraform matrix-terraform-lowest matrix-opentofu matrix-azurerm-lowest matrix-azurerm-5
 
-.PHONY: help demo test test-all matrix $(MATRIX) lint docs-check pre-commit pr-check e2e-test sweep bench
+.PHONY: help demo test test-all matrix $(MATRIX) lint docs-check pre-commit pr-check e2e-test e2e-backup sweep bench
 .NOTPARALLEL:
 
 help: ## List the targets
@@ -61,7 +61,10 @@ pre-commit: ## Format, tidy, and regenerate shared variables and docs
 pr-check: lint docs-check test ## Lint, check that generated files are current, and run the gate
 
 e2e-test: opted-in ## Run the live test, which creates an AKS cluster (needs LIVE_AZURE=1)
-	go test ./test -run '^TestAzureAgreesWithTheOutputs$$' -count=1 -timeout 2h -v
+	go test ./test -run '^TestAzureAgreesWithTheOutputs$$' -count=1 -timeout 170m -v
+
+e2e-backup: opted-in ## Run the live test of Backup, which also assigns roles (needs LIVE_AZURE=1)
+	LIVE_BACKUP=1 go test ./test -run '^TestAzureProtectsACluster$$' -count=1 -timeout 100m -v
 
 sweep: opted-in ## Delete the live test's leftover resource groups (needs LIVE_AZURE=1)
 	go test ./test -run '^TestAzureIsSweptOfExpiredGroups$$' -count=1 -timeout 1h -v

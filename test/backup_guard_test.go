@@ -34,7 +34,7 @@ type backupOutputs struct {
 func TestNothingDeletesTheBackupInstanceUnderTheGuard(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)
-	s := newStack(t, fakearm.Options{})
+	s := newStack(t, protectedAtOnce)
 	call := backupOf("aks", noSharedRoles)
 	s.call(calls{"backup": call})
 	s.apply()
@@ -80,7 +80,7 @@ func TestALostClusterKeepsItsBackupsUntilItsSuccessorHasItsOwn(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)
 	const page = "docs/restore.md"
-	s := newStack(t, fakearm.Options{})
+	s := newStack(t, protectedAtOnce)
 	s.call(calls{"backup": backupOf("lost", nil)})
 	s.apply()
 	old := output[backupOutputs](s, "backup")
@@ -111,12 +111,38 @@ func TestALostClusterKeepsItsBackupsUntilItsSuccessorHasItsOwn(t *testing.T) {
 	s.refuses("would delete the backup instance")
 }
 
+func TestAnInstanceInAnImmutableVaultIsLeftBehindWithItsRoles(t *testing.T) {
+	t.Parallel()
+	skipIfShort(t)
+	const page = "docs/restore.md"
+	s := newStack(t, protectedAtOnce)
+	s.call(calls{"backup": backupOf("aks", nil)})
+	s.apply()
+	old := output[backupOutputs](s, "backup")
+
+	moved := backupOf("aks", args{"snapshot_resource_group_id": quote(example.SnapshotGroupID + "-2"), "names": `{ instance = "second", policy = "second" }`})
+	s.call(calls{"backup": moved.with(guardOff)})
+	s.azure.Inject(fakearm.Fault{Method: http.MethodDelete, Path: "/backupInstances/", Status: http.StatusBadRequest})
+	s.fails("apply", "-auto-approve")
+
+	s.call(calls{"backup": moved})
+	s.followIn(page, "Keep the old instance")
+	assert.Contains(t, s.plan().destroys(), `module.backup.azurerm_role_assignment.this["vault_manages_snapshots"]`, "why the recipe has a second step")
+	s.followIn(page, "An immutable vault")
+	s.apply()
+	kept := strings.Join(s.azure.IDs(), "\n")
+	assert.Contains(t, kept, strings.ToLower(old.Instance))
+	for _, group := range []string{example.SnapshotGroupID, example.SnapshotGroupID + "-2"} {
+		assert.Equal(t, 4, strings.Count(kept, strings.ToLower(group)+"/providers/microsoft.authorization/roleassignments/"), group)
+	}
+}
+
 func TestAHandBuiltBackupIsAdoptedWithoutAWrite(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)
 	for _, way := range []string{"moved", "imported"} {
 		parallel(t, way, func(t *testing.T) {
-			s := newStack(t, fakearm.Options{})
+			s := newStack(t, protectedAtOnce)
 			s.write("main.tf", read(t, "test/fixtures/hand-built-backup/main.tf"))
 			s.init()
 			s.apply()

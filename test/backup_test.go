@@ -140,10 +140,25 @@ func TestBackupSendsItsScheduleOrUsesASharedPolicy(t *testing.T) {
 	assert.Contains(t, s.run("plan"), "No changes.")
 }
 
+// protectedAtOnce keeps the output protection_state still, for a test that expects an empty plan.
+var protectedAtOnce = fakearm.Options{ProtectionStates: []string{"ProtectionConfigured"}}
+
+func TestAnInstanceThatIsBeingConfiguredIsNotReported(t *testing.T) {
+	t.Parallel()
+	skipIfShort(t)
+	s := newStack(t, fakearm.Options{ProtectionStates: []string{"ConfiguringProtection", "ProtectionConfigured", "UpdatingProtection", "ConfiguringProtectionFailed", "ProtectionStopped"}})
+	s.call(calls{"backup": backupOf("aks", noSharedRoles.with(args{"checks": `{ level = "strict" }`}))})
+	for _, state := range []string{"ConfiguringProtection", "ProtectionConfigured", "UpdatingProtection"} {
+		assert.Contains(t, s.apply(), `"protection_state" = "`+state+`"`)
+	}
+	s.refuses("[not_protected] The backup instance is in the state ConfiguringProtectionFailed")
+	s.refuses("[not_protected] The backup instance is in the state ProtectionStopped")
+}
+
 func TestAnInstanceThatIsNotProtectedIsReported(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)
-	s := newStack(t, fakearm.Options{ProtectionState: "ProtectionError"})
+	s := newStack(t, fakearm.Options{ProtectionStates: []string{"ProtectionError"}})
 	s.call(calls{"backup": backupOf("aks", noSharedRoles.with(args{"checks": `{ level = "error" }`}))})
 	s.write("main.tf", strings.Split(s.read("main.tf"), "output")[0]) // nothing uses the module's outputs
 	assert.Contains(t, s.fails("apply", "-auto-approve"), "[not_protected] The backup instance is in the state ProtectionError")

@@ -2,6 +2,7 @@ package test
 
 import (
 	"net/http"
+	"strings"
 	"testing"
 	"time"
 
@@ -20,6 +21,9 @@ func (s *stack) roundTrip() (created, deleted []fakearm.Request) {
 	applied := s.apply()
 	assert.NotContains(s.t, applied, "Warning: Check block")
 	created = s.azure.TakeWrites()
+	if strings.Contains(applied, "ConfiguringProtection") {
+		s.apply("-refresh-only") // the output catches up
+	}
 	s.plansNothing()
 	s.destroy()
 	return created, s.azure.TakeWrites()

@@ -1,4 +1,4 @@
-// Package test proves the module. Only the two tests named TestAzure… can reach
+// Package test proves the module. Only the tests named TestAzure… can reach
 // Azure; every other talks to loopback.
 package test
 

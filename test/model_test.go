@@ -195,7 +195,7 @@ func TestNoHistoryDeletesWithoutApprovalAndEachEndsInAnEmptyPlan(t *testing.T) {
 		parallel(t, name, func(t *testing.T) {
 			outcomes := map[string]int{}
 			rapid.Check(t, func(r *rapid.T) {
-				s := newStack(t, fakearm.Options{})
+				s := newStack(t, protectedAtOnce)
 				h := &history{stack: s, subject: subject, versions: map[string]string{}, train: "Stable", days: 7}
 				for _, ring := range subject.rings {
 					h.versions[ring] = "1.0.0"

@@ -78,7 +78,7 @@ func TestReleasedStateOpensWholeAndPlansNoReinstall(t *testing.T) {
 				if guard == "false" {
 					skipIfShort(t)
 				}
-				s := newStack(t, fakearm.Options{})
+				s := newStack(t, protectedAtOnce)
 				s.setSecrets(map[string]string{secretKey: secretValue})
 				all := releasedCalls(t, guard)
 				s.applyReleased(commit, all)
@@ -110,7 +110,7 @@ func TestTheRunThatLeavesAReleaseKeepsItsGuards(t *testing.T) {
 	skipIfShort(t)
 	for format, commit := range stateFormats {
 		parallel(t, "format "+format, func(t *testing.T) {
-			s := newStack(t, fakearm.Options{})
+			s := newStack(t, protectedAtOnce)
 			all := calls{
 				"guarded":   pin("1.0.0").with(guardOn),
 				"unguarded": {},
@@ -140,7 +140,7 @@ func TestTheRunThatLeavesAReleaseKeepsItsGuards(t *testing.T) {
 func TestWhatWasUnderWayInTheLastReleaseIsNotRunAgain(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)
-	s := newStack(t, fakearm.Options{})
+	s := newStack(t, protectedAtOnce)
 	one := map[string]string{"one": ""}
 	all := calls{"root": pin("1.0.0").with(guardOn), "many": multiCluster(one, pin("1.0.0")), "moved": multiCluster(map[string]string{"two": ""}, nil)}
 	s.applyReleased(stateFormats["2"], all)

@@ -15,7 +15,7 @@ jobs:
   live:
     if: vars.AZURE_CLIENT_ID != ''
     runs-on: ubuntu-latest
-    timeout-minutes: 200
+    timeout-minutes: 350
     environment: azure
     permissions:
       contents: read
@@ -24,6 +24,7 @@ jobs:
       LIVE_AZURE: "1"
       LIVE_LOCATION: ${{ vars.AZURE_LOCATION }}
       LIVE_VM_SIZE: ${{ vars.AZURE_VM_SIZE }}
+      LIVE_OCI_URL: ${{ vars.AZURE_LIVE_OCI_URL }}
       ARM_USE_OIDC: "true"
       ARM_CLIENT_ID: ${{ vars.AZURE_CLIENT_ID }}
       ARM_TENANT_ID: ${{ vars.AZURE_TENANT_ID }}
@@ -38,8 +39,13 @@ jobs:
       - uses: mamba-org/setup-micromamba@v3
         with:
           init-shell: none
-      # It ends well before the job does, so that the sweep has time.
+      # The two end well before the job does, so that the sweep has time.
       - run: make e2e-test
-        timeout-minutes: 130
+        timeout-minutes: 180
+        env:
+          LIVE_GIT_TOKEN: ${{ github.token }}
+      - run: make e2e-backup
+        if: ${{ !cancelled() && vars.AZURE_LIVE_BACKUP == 'true' }}
+        timeout-minutes: 110
       - run: make sweep
         if: always()

@@ -42,7 +42,7 @@ module "backup" {
   # Microsoft's read-only role for the vault, in place of one that can delete backups.
   shared_roles = { vault_on_account_enabled = true }
 
-  # Fails the apply unless Azure says that the cluster is protected.
+  # Fails every plan in which Azure says that protection is broken or stopped.
   checks = { level = "error" }
 }
 

@@ -32,8 +32,9 @@ module "report_after_apply" {
   clusters = [basename(var.cluster_id)]
   checks   = var.checks
 
-  findings = contains(["ProtectionConfigured", "UpdatingProtection"], coalesce(local.protection_state, "ProtectionConfigured")) ? [] : [{
+  # A healthy instance is still being configured when its create returns.
+  findings = contains(["ConfiguringProtection", "ProtectionConfigured", "UpdatingProtection"], coalesce(local.protection_state, "ProtectionConfigured")) ? [] : [{
     rule    = "not_protected"
-    message = "The backup instance is in the state ${coalesce(local.protection_state, "-")}, so the cluster is not being backed up. If Azure is still configuring it, plan again later. Otherwise the vault shows the error, most often a role that had not spread. To apply a fix while checks.level is \"error\", add \"not_protected\" to checks.ignore."
+    message = "The backup instance is in the state ${coalesce(local.protection_state, "-")}, so the cluster is not being backed up. The vault shows the error, most often a role that had not spread. To apply a fix while checks.level is \"error\", add \"not_protected\" to checks.ignore."
   }]
 }

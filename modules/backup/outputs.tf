@@ -38,7 +38,7 @@ output "backup_instance_id" {
 }
 
 output "protection_state" {
-  description = "What Azure says of the instance: `ProtectionConfigured` means protected. Null if backups are off, or before azurerm 4.54."
+  description = "What Azure says of the instance: `ProtectionConfigured` means protected. A new one is `ConfiguringProtection` until a later refresh. Null if backups are off, or before azurerm 4.54."
   value       = local.protection_state
   depends_on  = [module.guard, terraform_data.refusal]
 }

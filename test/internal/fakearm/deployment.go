@@ -35,6 +35,7 @@ type parameter struct {
 type template struct {
 	Parameters map[string]parameter `json:"parameters"`
 	Resources  []document           `json:"resources"`
+	Outputs    document             `json:"outputs"`
 }
 
 // rollout is what a deployment would do: its writes, and an entry in the history for each level.
@@ -130,7 +131,11 @@ func (r *rollout) add(id string, d deployment) error {
 		}
 		shown[name] = declared
 	}
-	r.history[strings.ToLower(id)] = document{"id": encode(id), "template": d.Template, "properties": encode(document{"parameters": encode(shown)})}
+	outputs, err := environment{r.server, d.Parameters}.evaluate(encode(t.Outputs))
+	if err != nil {
+		return err
+	}
+	r.history[strings.ToLower(id)] = document{"id": encode(id), "template": d.Template, "properties": encode(document{"parameters": encode(shown), "outputs": outputs})}
 
 	for _, resource := range t.Resources {
 		if err := r.addResource(id[:strings.Index(strings.ToLower(id), deploymentsPath)], resource, d.Parameters); err != nil {

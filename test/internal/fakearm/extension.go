@@ -13,8 +13,12 @@ import (
 
 const extensionsPath = "/providers/Microsoft.KubernetesConfiguration/extensions/"
 
-// LatestVersion is what an unpinned extension of any type installs.
-const LatestVersion = "1.24.1"
+// The versions of every type. An unpinned extension installs the latest, and any pin but MissingVersion installs.
+const (
+	LatestVersion   = "1.24.1"
+	PreviousVersion = "1.23.0"
+	MissingVersion  = "1.999.0"
+)
 
 // Extension is an extension as it travels on the wire.
 type Extension struct {
@@ -86,8 +90,16 @@ func (s *Server) serveExtension(call Request, fault Fault) reply {
 			return refuse(http.StatusBadRequest, "InvalidRequestContent", err.Error())
 		}
 	}
+	if sent.Properties.Version == MissingVersion {
+		fault.Failure = "no such version"
+	}
+	leaving, isLeaving := s.deleting[id]
+	delete(s.deleting, id)
 
 	switch {
+	case call.Method == http.MethodGet && isLeaving:
+		leaving.Properties.State = "Deleting"
+		return found(leaving)
 	case call.Method == http.MethodPut && exists:
 		return s.overwrite(stored, sent, fault)
 	case call.Method == http.MethodPut:
@@ -97,13 +109,16 @@ func (s *Server) serveExtension(call Request, fault Fault) reply {
 	case !exists:
 		return notFound(call.Path)
 	case call.Method == http.MethodDelete:
+		s.deleting[id] = s.view(stored)
 		delete(s.extensions, id)
-		return s.accept(http.StatusAccepted, call.Path, nil, operation{})
+		return s.accept(http.StatusAccepted, call.Path, nil, operation{status: "Deleting"})
 	case call.Method == http.MethodPatch:
 		if fault.Failure == "" {
 			s.update(&stored.Properties, sent.Properties)
 		}
-		return s.accept(http.StatusAccepted, call.Path, encode(s.view(stored)), operation{failure: fault.Failure})
+		answer := s.view(stored)
+		answer.Properties.State = "Updating"
+		return s.accept(http.StatusAccepted, call.Path, encode(answer), operation{status: "Updating", failure: fault.Failure})
 	}
 	answer := s.view(stored)
 	if fault.Misreports != nil {
@@ -150,6 +165,9 @@ func (s *Server) overwrite(stored *Extension, sent Extension, fault Fault) reply
 		stored = s.install(stored.ID, sent)
 		if !s.options.PutChangesPrincipal {
 			stored.Properties.Identity = was.Identity
+		}
+		if s.options.PutKeepsCurrentVersion {
+			stored.Properties.CurrentVersion = was.CurrentVersion
 		}
 	}
 	switch {

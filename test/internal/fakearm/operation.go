@@ -1,6 +1,7 @@
 package fakearm
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"net/url"
@@ -14,33 +15,38 @@ type operation struct {
 	ends    time.Time
 	failure string
 	hangs   bool
+	status  string // while it runs, if not Creating
+	polled  bool
 }
 
 func (s *Server) accept(status int, id string, body json.RawMessage, op operation) reply {
 	location := fmt.Sprintf("%s/operations/%d", id, len(s.operations))
 	s.operations[strings.ToLower(location)] = op
-	return reply{
-		status:  status,
-		body:    body,
-		started: op,
-		headers: map[string]string{"Azure-AsyncOperation": s.URL() + (&url.URL{Path: location}).EscapedPath() + "?api-version=2024-11-01"},
-	}
+
+	// As recorded, the URL spells ManagedClusters with a capital.
+	polled := url.URL{Path: strings.Replace(location, "/managedClusters/", "/ManagedClusters/", 1), RawQuery: "api-version=2024-11-01"}
+	return reply{status: status, body: body, started: op, headers: map[string]string{"Azure-AsyncOperation": s.URL() + polled.String()}}
 }
 
+// poll never finds an operation finished the first time.
 func (s *Server) poll(id string) reply {
 	op, exists := s.operations[id]
 	if !exists {
 		return notFound(id)
 	}
-	answer := found(document{"status": encode("Succeeded")})
+	running := found(document{"status": encode(cmp.Or(op.status, "Creating"))})
 	switch {
+	case !op.polled:
+		op.polled = true
+		s.operations[id] = op
+		return running
 	case op.hangs || time.Now().Before(op.ends):
-		answer = found(document{"status": encode("Creating")})
-		answer.delay = 100 * time.Millisecond // the provider is told not to wait between polls
+		running.delay = 100 * time.Millisecond // the provider is told not to wait between polls
+		return running
 	case op.failure != "":
-		answer = found(document{"status": encode("Failed"), "error": problem("ExtensionOperationFailed", op.failure)})
+		return found(document{"status": encode("Failed"), "error": problem("ExtensionOperationFailed", op.failure)})
 	}
-	return answer
+	return found(document{"status": encode("Succeeded")})
 }
 
 func (s *Server) isInstallingOn(cluster string) bool {

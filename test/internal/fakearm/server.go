@@ -35,17 +35,18 @@ var ErrUnsupported = errors.New("the stand-in for Azure runs on Linux only: else
 
 // Options switch the behaviours for which the evidence is thin or absent.
 type Options struct {
-	DropsOmittedSettings bool          // an update replaces the public map instead of merging it
-	AnswersInLowerCase   bool          // type and train come back lower-cased
-	NoTrainWhenPinned    bool          // a pinned extension reports no train
-	NoAssignedIdentity   bool          // an extension gets no identity
-	OneInstallPerCluster bool          // an install that overlaps another on its cluster fails
-	ResetsOmittedScope   bool          // a PUT over an extension that names no scope moves it to the default one
-	ReportsFailedVersion bool          // after a failed PUT over an extension, it reports the version that was asked for
-	PutChangesPrincipal  bool          // a PUT over an extension gives it a new identity
-	IgnoresWait          bool          // a Flux configuration that cannot sync succeeds although it asks to wait
-	ProtectionState      string        // of a new backup instance, if not ProtectionConfigured
-	InstallTime          time.Duration // how long an install stays in progress
+	DropsOmittedSettings   bool          // an update replaces the public map instead of merging it
+	AnswersInLowerCase     bool          // type and train come back lower-cased
+	NoTrainWhenPinned      bool          // a pinned extension reports no train
+	NoAssignedIdentity     bool          // an extension gets no identity
+	OneInstallPerCluster   bool          // an install that overlaps another on its cluster fails
+	ResetsOmittedScope     bool          // a PUT over an extension that names no scope moves it to the default one
+	ReportsFailedVersion   bool          // after a failed PUT over an extension, it reports the version that was asked for
+	PutChangesPrincipal    bool          // a PUT over an extension gives it a new identity
+	IgnoresWait            bool          // a Flux configuration that cannot sync succeeds although it asks to wait
+	PutKeepsCurrentVersion bool          // a PUT over an extension takes the pin and installs nothing
+	ProtectionStates       []string      // what successive reads of a new backup instance report, if not as recorded
+	InstallTime            time.Duration // how long an install stays in progress
 }
 
 // Request is one call to Resource Manager.
@@ -66,7 +67,9 @@ type Server struct {
 	extensions  map[string]*Extension
 	deployments map[string]document
 	operations  map[string]operation
-	secrets     map[string]string // by lower-cased ID and version, which is empty for the latest
+	secrets     map[string]string    // by lower-cased ID and version, which is empty for the latest
+	deleting    map[string]Extension // each is answered to one more read
+	reads       map[string]int       // of each backup instance
 	removed     []string
 	faults      []Fault
 	requests    []Request
@@ -85,6 +88,8 @@ func Start(dir string, options Options) (*Server, error) {
 		extensions:  map[string]*Extension{},
 		deployments: map[string]document{},
 		operations:  map[string]operation{},
+		deleting:    map[string]Extension{},
+		reads:       map[string]int{},
 		secrets:     map[string]string{},
 	}
 	s.http = httptest.NewUnstartedServer(http.HandlerFunc(s.serve))

@@ -2,7 +2,6 @@ package fakearm
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -29,8 +28,16 @@ func (s *Server) serveSpecial(call Request, query url.Values) (reply, bool) {
 	case "providers":
 		registered := map[string]string{"namespace": "Microsoft.KubernetesConfiguration", "registrationState": "Registered"}
 		return found(document{"value": encode([]map[string]string{registered})}), true
-	case "resourcegroups", "resources":
-		return found(document{"value": encode(s.children(id))}), true
+	case "resourcegroups", "resources", "backupinstances":
+		return found(document{"value": encode(children(s.resources, id))}), true
+	case "deployments":
+		return found(document{"value": encode(children(s.deployments, id))}), true
+	case "versions":
+		var versions []document
+		for _, version := range []string{"1.9.1", LatestVersion, PreviousVersion} {
+			versions = append(versions, document{"properties": encode(map[string]string{"version": version})})
+		}
+		return found(document{"value": encode(versions)}), true
 	case "roledefinitions":
 		// Every role exists. The provider looks it up by name, then reads it by ID.
 		name := strings.TrimSuffix(strings.TrimPrefix(query.Get("$filter"), "roleName eq '"), "'")
@@ -56,9 +63,7 @@ func (s *Server) complete(id string, resource document) {
 		resource.set("properties", "principalId", guid(id))
 		resource.set("properties", "tenantId", TenantID)
 	}
-	if strings.Contains(id, "/backupInstances/") {
-		resource.set("properties", "currentProtectionState", cmp.Or(s.options.ProtectionState, "ProtectionConfigured"))
-	}
+	delete(s.reads, strings.ToLower(id))
 }
 
 func (s *Server) duplicatesRoleAssignment(id string, sent document) bool {
@@ -68,7 +73,7 @@ func (s *Server) duplicatesRoleAssignment(id string, sent document) bool {
 	grant := func(d document) []byte {
 		return fmt.Appendf(nil, "%s %s", d.child("properties")["principalId"], d.child("properties")["roleDefinitionId"])
 	}
-	for _, other := range s.children(path.Dir(id)) {
+	for _, other := range children(s.resources, path.Dir(id)) {
 		if bytes.Equal(grant(other), grant(sent)) {
 			return true
 		}

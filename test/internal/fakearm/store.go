@@ -41,13 +41,13 @@ func (s *Server) Remove(id string) {
 	s.remove(strings.ToLower(id))
 }
 
-// IDs lists every resource and extension, lower-cased and sorted.
+// IDs lists every resource and extension, lower-cased and sorted. Built-in roles are not among them.
 func (s *Server) IDs() []string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	ids := slices.AppendSeq(slices.Collect(maps.Keys(s.resources)), maps.Keys(s.extensions))
 	slices.Sort(ids)
-	return ids
+	return slices.DeleteFunc(ids, func(id string) bool { return strings.HasPrefix(id, strings.ToLower(roleDefinitionsPath)) })
 }
 
 // serveResource echoes what was PUT, for every type but extensions.
@@ -68,7 +68,12 @@ func (s *Server) serveResource(call Request) reply {
 	case !exists:
 		return notFound(call.Path)
 	case call.Method == http.MethodGet:
+		if strings.Contains(id, instancesPath) {
+			s.readInstance(id, resource)
+		}
 		return found(resource)
+	case call.Method == http.MethodDelete && s.holdsInstance(id):
+		return refuse(http.StatusConflict, "BackupVaultHasInstances", "delete the vault's backup instances first")
 	case call.Method == http.MethodDelete:
 		s.remove(id)
 		return reply{status: successStatus(call.Method, id)}
@@ -87,6 +92,7 @@ func (s *Server) store(id string, resource document) {
 func (s *Server) remove(id string) {
 	maps.DeleteFunc(s.resources, func(other string, _ document) bool { return within(other, id) })
 	maps.DeleteFunc(s.extensions, func(other string, _ *Extension) bool { return within(other, id) })
+	maps.DeleteFunc(s.deployments, func(other string, _ document) bool { return within(other, id) })
 	s.removed = append(s.removed, id)
 }
 
@@ -95,11 +101,11 @@ func (s *Server) hasRemovedParent(id string) bool {
 }
 
 // children returns the resources directly below a lower-cased collection path.
-func (s *Server) children(collection string) []document {
+func children(all map[string]document, collection string) []document {
 	list := []document{}
-	for _, id := range slices.Sorted(maps.Keys(s.resources)) {
+	for _, id := range slices.Sorted(maps.Keys(all)) {
 		if path.Dir(id) == collection {
-			list = append(list, s.resources[id])
+			list = append(list, all[id])
 		}
 	}
 	return list

@@ -3,49 +3,126 @@ package live
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
-	"time"
 
 	"github.com/Azure/azure-sdk-for-go/sdk/azcore"
 	"github.com/Azure/azure-sdk-for-go/sdk/azcore/policy"
-	"github.com/Azure/azure-sdk-for-go/sdk/azcore/runtime"
 	"github.com/Azure/azure-sdk-for-go/sdk/resourcemanager/kubernetesconfiguration/armkubernetesconfiguration/v2"
+
+	"terraform-azurerm-kubernetes-cluster-extension/test/internal/fakearm"
 )
 
-// MissingVersion is a version of Flux that cannot be installed.
-const MissingVersion = "1.999.0"
-
-// probe records what Azure does with a PUT over an installed extension: first
-// one that omits the scope and a key, then one that must fail. It goes through the
-// SDK, because the module never sends the first and a deployment hides the status.
-func (r *run) probe(ctx context.Context) error {
-	status, after, err := r.put(ctx, r.variables.Version)
-	if err != nil {
-		return err
+// The probes ask Azure what the modules never send, or what a deployment hides.
+// To a probe, a refusal or a failure is an answer.
+func answered(err error) error {
+	if _, ok := errors.AsType[*azcore.ResponseError](err); ok {
+		return nil
 	}
-	r.seen.PutStatus = status
-	_, r.seen.PutKeepsOmittedKey = after.ConfigurationSettings[removedKey]
-	r.seen.ScopeAfterOmission = valueOf(valueOf(valueOf(after.Scope).Cluster).ReleaseNamespace)
-
-	_, after, err = r.put(ctx, MissingVersion)
-	r.seen.VersionAfterFailure = valueOf(after.Version)
 	return err
 }
 
-// put returns the first status and what Azure holds afterwards. A refusal or a failure is an answer, not an error.
-func (r *run) put(ctx context.Context, version string) (int, armkubernetesconfiguration.ExtensionProperties, error) {
-	sent := armkubernetesconfiguration.Extension{Properties: &armkubernetesconfiguration.ExtensionProperties{
-		ExtensionType: new("Microsoft.Flux"), Version: &version, AutoUpgradeMinorVersion: new(false),
-		ConfigurationSettings: map[string]*string{keptKey: new("false")},
-	}}
+func (r *run) probe(ctx context.Context) error {
+	if err := r.probeReference(ctx); err != nil {
+		return err
+	}
+	status, err := r.put(ctx, "second", properties{ExtensionType: new("Microsoft.Flux"), AutoUpgradeMinorVersion: new(true)})
+	if answered(err) != nil {
+		return err
+	}
+	record(r, secondStatus, status)
+
+	type settings = map[string]*string
+	type changes = armkubernetesconfiguration.PatchExtensionProperties
+	patch := func(sent changes) func() error { return func() error { return r.patch(ctx, sent) } }
+	pin := func(version string) func() error {
+		return func() (err error) {
+			status, err = r.put(ctx, "flux", properties{ExtensionType: new("Microsoft.Flux"), Version: &version, AutoUpgradeMinorVersion: new(false), ConfigurationSettings: settings{keptKey: new("false")}})
+			return err
+		}
+	}
+	for _, p := range []struct {
+		write func() error
+		read  func(after properties)
+	}{
+		{patch(changes{ConfigurationSettings: azcore.NullValue[settings](), ConfigurationProtectedSettings: azcore.NullValue[settings]()}), func(after properties) {
+			record(r, nullMapKeeps, after.ConfigurationSettings[keptKey] != nil && len(after.ConfigurationProtectedSettings) > 0)
+		}},
+		{patch(changes{ConfigurationProtectedSettings: settings{"other": new("value")}}), func(after properties) {
+			record(r, secretsReplaced, len(after.ConfigurationProtectedSettings) == 1)
+		}},
+		{pin(r.UpgradeFrom), func(after properties) {
+			record(r, putStatus, status)
+			record(r, putKeepsKey, after.ConfigurationSettings[removedKey] != nil)
+			record(r, putKeepsSecrets, len(after.ConfigurationProtectedSettings) > 0)
+			record(r, putKeepsScope, valueOf(valueOf(valueOf(after.Scope).Cluster).ReleaseNamespace))
+		}},
+		{patch(changes{ConfigurationProtectedSettings: settings{}}), func(after properties) {
+			record(r, emptyMapWipes, len(after.ConfigurationProtectedSettings) == 0)
+		}},
+		{pin(fakearm.MissingVersion), func(after properties) { record(r, failedPutPins, valueOf(after.Version) == fakearm.MissingVersion) }},
+		{patch(changes{Version: new(fakearm.MissingVersion), ConfigurationSettings: settings{"failed": new("true")}}), func(after properties) {
+			record(r, failedPatchStays, after.ConfigurationSettings["failed"] != nil)
+		}},
+	} {
+		if err := answered(p.write()); err != nil {
+			return err
+		}
+		after, err := r.read(ctx)
+		if err != nil {
+			return err
+		}
+		p.read(valueOf(after.Properties))
+	}
+	return nil
+}
+
+// probeReference reads the scope as an upgrade of an uncatalogued type does.
+func (r *run) probeReference(ctx context.Context) error {
+	path := r.inGroup("Microsoft.Resources/deployments/scope") + resourcesAPI
+	deployed, err := send[struct {
+		Properties struct {
+			Outputs map[string]struct {
+				Value armkubernetesconfiguration.Scope
+			}
+		}
+	}](ctx, r.arm, http.MethodPut, path, fmt.Sprintf(`{"properties": {"mode": "Incremental", "template": {
+		"$schema": "https://schema.management.azure.com/schemas/2019-04-01/deploymentTemplate.json#", "contentVersion": "1.0.0.0", "resources": [],
+		"outputs": {"scope": {"type": "object", "value": "[reference('%s/providers/Microsoft.KubernetesConfiguration/extensions/flux', '2024-11-01').scope]"}}
+	}}}`, r.clusterID()))
+	record(r, scopeInTemplate, valueOf(valueOf(deployed.Properties.Outputs["scope"].Value.Cluster).ReleaseNamespace))
+	return answered(err)
+}
+
+// probeParallelInstalls leaves its extensions to go with the cluster.
+func (r *run) probeParallelInstalls(ctx context.Context) error {
+	results := make(chan error)
+	for _, name := range []string{"dapr", "appconfiguration"} {
+		go func() {
+			_, err := r.put(ctx, name, properties{ExtensionType: new("Microsoft." + name), AutoUpgradeMinorVersion: new(true)})
+			results <- err
+		}()
+	}
+	first, second := <-results, <-results
+	record(r, parallelInstalls, first == nil && second == nil)
+	return errors.Join(answered(first), answered(second))
+}
+
+// put returns the status of the first answer, and waits for the result.
+func (r *run) put(ctx context.Context, name string, sent properties) (int, error) {
 	var first *http.Response
-	poller, err := r.extensions.BeginCreate(policy.WithCaptureResponse(ctx, &first), r.variables.Name, "Microsoft.ContainerService", "managedClusters", r.variables.Name, "flux", sent, nil)
+	poller, err := r.sdk.NewExtensionsClient().BeginCreate(policy.WithCaptureResponse(ctx, &first), r.Name, clusterProvider, clusterType, r.Name, name,
+		armkubernetesconfiguration.Extension{Properties: &sent}, nil)
 	if err == nil {
-		_, err = poller.PollUntilDone(ctx, &runtime.PollUntilDoneOptions{Frequency: 10 * time.Second})
+		_, err = poller.PollUntilDone(ctx, r.arm.polling)
 	}
-	if _, answered := errors.AsType[*azcore.ResponseError](err); err != nil && !answered {
-		return 0, armkubernetesconfiguration.ExtensionProperties{}, err
+	return valueOf(first).StatusCode, err
+}
+
+func (r *run) patch(ctx context.Context, sent armkubernetesconfiguration.PatchExtensionProperties) error {
+	poller, err := r.sdk.NewExtensionsClient().BeginUpdate(ctx, r.Name, clusterProvider, clusterType, r.Name, "flux", armkubernetesconfiguration.PatchExtension{Properties: &sent}, nil)
+	if err == nil {
+		_, err = poller.PollUntilDone(ctx, r.arm.polling)
 	}
-	extension, err := r.read(ctx)
-	return valueOf(first).StatusCode, valueOf(extension.Properties), err
+	return err
 }

@@ -11,10 +11,8 @@ import (
 	"time"
 
 	"github.com/Azure/azure-sdk-for-go/sdk/resourcemanager/kubernetesconfiguration/armkubernetesconfiguration/v2"
-	"github.com/Azure/azure-sdk-for-go/sdk/resourcemanager/resources/armresources/v3"
 	"github.com/gruntwork-io/terratest/modules/terraform"
 	"github.com/gruntwork-io/terratest/modules/testing"
-	tfjson "github.com/hashicorp/terraform-json"
 
 	"terraform-azurerm-kubernetes-cluster-extension/test/internal/workspace"
 )
@@ -25,228 +23,138 @@ const (
 	// Lifetime is how long the sweep leaves a group alone, and so the longest a run may take.
 	Lifetime = 3 * time.Hour
 
-	address    = "module.flux.azurerm_kubernetes_cluster_extension.this"
-	keptKey    = "helm-controller.detectDrift"
-	removedKey = "source-controller.log-level"
-
-	// Flux reads no such key. A template would take the value for an expression.
-	oddKey, oddValue = "liveTest", "[odd]"
-
-	defaultLocation = "swedencentral"
+	defaultLocation              = "swedencentral"
+	clusterProvider, clusterType = "Microsoft.ContainerService", "managedClusters"
 )
 
-// Observations are what public evidence leaves open about Azure, and the stand-in assumes.
-type Observations struct {
-	RemovedKeyStays bool
-	LetterCaseKept  bool
-	TrainOfAPin     string
-
-	// Of a PUT over an installed extension.
-	PutStatus           int
-	PutKeepsOmittedKey  bool
-	ScopeAfterOmission  string
-	VersionAfterFailure string
+// Setup is what a live test runs with.
+type Setup struct {
+	T        testing.TestingT
+	Target   Target
+	Open     func(dir string) *workspace.Workspace // a folder of a scratch copy of the repository
+	Deadline time.Time
 }
 
+// variables are those of examples/complete.
 type variables struct {
-	Name        string            `json:"name"`
+	Name        string            `json:"name"` // of the resource group, the cluster and each vault
 	Tags        map[string]string `json:"tags"`
 	Location    string            `json:"location"`
 	VMSize      string            `json:"vm_size,omitempty"`
 	Version     string            `json:"flux_version,omitempty"`
 	UpgradeFrom string            `json:"flux_upgrade_from,omitempty"`
-	Settings    map[string]string `json:"flux_settings"`
-	Protected   map[string]string `json:"flux_protected_settings"`
+	Settings    map[string]string `json:"flux_settings,omitempty"`
+	Protected   map[string]string `json:"flux_protected_settings,omitempty"`
 }
 
 type run struct {
-	t          testing.TestingT
-	principal  string
-	workspace  *workspace.Workspace
-	groups     *armresources.ResourceGroupsClient
-	extensions *armkubernetesconfiguration.ExtensionsClient
-	variables  variables
-	canary     string
-	seen       Observations
+	Setup
+	variables
+	arm      client
+	sdk      *armkubernetesconfiguration.ClientFactory
+	complete *workspace.Workspace
+	canary   string // is in every made-up secret
+	answers  Answers
 }
 
-// Run takes examples/complete, open in w, from apply to destroy. Whatever
-// happens, it deletes the resource group before it returns, and it stops other
-// work CleanupTime before the deadline to do so.
-func Run(ctx context.Context, t testing.TestingT, target Target, w *workspace.Workspace, deadline time.Time) (seen Observations, err error) {
-	if time.Until(deadline) <= CleanupTime {
-		return seen, fmt.Errorf("the deadline leaves no time beside %s for cleaning up: pass go test a longer -timeout, as make e2e-test does", CleanupTime)
+type step struct {
+	name string
+	do   func(*run, context.Context) error
+}
+
+// run builds a cluster and takes the steps on it. Whatever happens, it cleans up before
+// it returns, and it stops other work CleanupTime before the deadline to do so.
+func (s Setup) run(ctx context.Context, steps ...step) (answers Answers, err error) {
+	if time.Until(s.Deadline) <= CleanupTime {
+		return nil, fmt.Errorf("the deadline leaves no time beside %s for cleaning up: pass go test a longer -timeout, as make e2e-test does", CleanupTime)
 	}
-	r := &run{t: t, workspace: w, canary: strings.ToLower(rand.Text())}
+	r := &run{Setup: s, canary: strings.ToLower(rand.Text()), answers: Answers{}}
 	r.variables = variables{
-		Name:      "aksext-live-" + strings.ToLower(rand.Text()[:8]),
-		Tags:      map[string]string{OwnerTag: Owner, RunTag: cmp.Or(target.RunID, "local"), ExpiresTag: time.Now().Add(Lifetime).UTC().Format(time.RFC3339)},
-		Location:  cmp.Or(target.Location, defaultLocation),
-		VMSize:    target.VMSize,
-		Settings:  map[string]string{keptKey: "true", removedKey: "debug", oddKey: oddValue},
-		Protected: map[string]string{"key" + r.canary: "value" + r.canary},
+		Name:     "aksext-live-" + strings.ToLower(rand.Text()[:8]),
+		Tags:     map[string]string{OwnerTag: Owner, RunTag: cmp.Or(s.Target.RunID, "local"), ExpiresTag: time.Now().Add(Lifetime).UTC().Format(time.RFC3339)},
+		Location: cmp.Or(s.Target.Location, defaultLocation),
+		VMSize:   s.Target.VMSize,
 	}
-	w.AddEnv(target.TerraformEnv)
-	if r.groups, err = armresources.NewResourceGroupsClient(target.SubscriptionID, target.Credential, target.Options); err != nil {
-		return seen, err
+	if r.arm, err = newClient(s.Target); err != nil {
+		return nil, err
 	}
-	if r.extensions, err = armkubernetesconfiguration.NewExtensionsClient(target.SubscriptionID, target.Credential, target.Options); err != nil {
-		return seen, err
+	if r.sdk, err = armkubernetesconfiguration.NewClientFactory(s.Target.SubscriptionID, s.Target.Credential, s.Target.Options); err != nil {
+		return nil, err
 	}
 
 	// Through ARM, because a failed apply can leave resources that the state lacks.
 	defer func() {
-		cleanup, cancel := context.WithDeadline(context.WithoutCancel(ctx), deadline.Add(-time.Minute))
+		cleanup, cancel := context.WithDeadline(context.WithoutCancel(ctx), s.Deadline.Add(-time.Minute))
 		defer cancel()
-		err = errors.Join(err, deleteGroup(cleanup, r.groups, r.variables.Name))
+		err = errors.Join(err, r.arm.cleanUp(cleanup, r.Name, r.Location))
 	}()
 
-	work, cancel := context.WithDeadline(ctx, deadline.Add(-CleanupTime))
+	work, cancel := context.WithDeadline(ctx, s.Deadline.Add(-CleanupTime))
 	defer cancel()
-	for _, step := range []struct {
-		name string
-		do   func(context.Context) error
-	}{
-		{"init", r.init},
-		{"install", r.install},
-		{"re-plan", r.replan},
-		{"change settings", r.changeSettings},
-		{"upgrade", r.upgrade},
-		{"re-plan", r.replan},
-		{"probe", r.probe},
-		{"destroy", r.destroy},
-	} {
-		if err := step.do(work); err != nil {
-			return r.seen, fmt.Errorf("%s: %w", step.name, err)
+	for _, step := range append([]step{{"cluster", (*run).buildCluster}}, steps...) {
+		if err := step.do(r, work); err != nil {
+			return r.answers, fmt.Errorf("%s: %w", step.name, err)
 		}
 	}
-	return r.seen, nil
+	return r.answers, nil
 }
 
-// init is the real one, with checksums, from the pinned providers.
-func (r *run) init(ctx context.Context) error {
-	_, err := r.terraform(ctx, "init", "-plugin-dir="+r.workspace.Terraform.Mirror)
-	return err
-}
-
-func (r *run) install(ctx context.Context) error {
-	extension, err := r.apply(ctx, tfjson.Actions.Create)
-	if err != nil {
+func (r *run) buildCluster(ctx context.Context) error {
+	r.complete = r.Open("examples/complete")
+	if err := prepare(ctx, r, r.complete, r.variables); err != nil {
 		return err
 	}
-	r.seen.LetterCaseKept = valueOf(extension.ExtensionType) == "Microsoft.Flux"
-	return nil
+	return r.terraform(ctx, r.complete, "apply", "-auto-approve", "-target=azurerm_kubernetes_cluster_node_pool.user")
 }
 
-func (r *run) replan(ctx context.Context) error {
-	if output, err := r.terraform(ctx, "plan", "-detailed-exitcode"); err != nil {
-		return fmt.Errorf("the plan is not empty: %w\n%s", err, output)
-	}
-	return nil
+// inGroup is the ID of a resource in the run's group, such as "Microsoft.KeyVault/vaults/a".
+func (r *run) inGroup(resource string) string { return r.arm.group(r.Name) + "/providers/" + resource }
+
+func (r *run) clusterID() string {
+	return r.inGroup(clusterProvider + "/" + clusterType + "/" + r.Name)
 }
 
-func (r *run) changeSettings(ctx context.Context) error {
-	r.variables.Settings = map[string]string{keptKey: "false", oddKey: oddValue}
-	extension, err := r.apply(ctx, tfjson.Actions.Update)
-	if err != nil {
+// prepare signs a workspace in, gives it its variables, and initialises it from the pinned providers.
+func prepare[T any](ctx context.Context, r *run, w *workspace.Workspace, values T) error {
+	w.AddEnv(r.Target.TerraformEnv)
+	if err := workspace.SetVariables(w, values); err != nil {
 		return err
 	}
-	_, r.seen.RemovedKeyStays = extension.ConfigurationSettings[removedKey]
-
-	// For the next step. Sending the removed key again makes the plan empty whatever Azure did with it.
-	r.variables.Settings[removedKey] = "debug"
-	r.variables.Version, r.principal = valueOf(extension.CurrentVersion), valueOf(valueOf(extension.AksAssignedIdentity).PrincipalID)
-	return nil
+	return r.terraform(ctx, w, "init", "-plugin-dir="+w.Terraform.Mirror)
 }
 
-// upgrade pins the version that is running, in place.
-func (r *run) upgrade(ctx context.Context) error {
-	r.variables.UpgradeFrom = "auto"
-	extension, err := r.apply(ctx, func(a tfjson.Actions) bool { return a.NoOp() || a.Update() })
+func output[T any](r *run, w *workspace.Workspace, name string) (value T, err error) {
+	text, err := terraform.OutputJsonE(r.T, w.Options(), name)
 	if err != nil {
-		return err
+		return value, err
 	}
-	r.seen.TrainOfAPin = valueOf(extension.ReleaseTrain)
-	if valueOf(extension.Version) != r.variables.Version || valueOf(extension.AutoUpgradeMinorVersion) {
-		return fmt.Errorf("ARM has the pin %q and auto-upgrade %t, expected %q and false", valueOf(extension.Version), valueOf(extension.AutoUpgradeMinorVersion), r.variables.Version)
-	}
-	if principal := valueOf(valueOf(extension.AksAssignedIdentity).PrincipalID); principal != r.principal {
-		return fmt.Errorf("the principal changed from %q to %q, so the upgrade was not in place", r.principal, principal)
+	return value, json.Unmarshal([]byte(text), &value)
+}
+
+func (r *run) plansNothing(ctx context.Context, w *workspace.Workspace) error {
+	if err := r.terraform(ctx, w, "plan", "-detailed-exitcode"); err != nil {
+		return fmt.Errorf("the plan is not empty: %w", err)
 	}
 	return nil
-}
-
-// The extension goes first, since on a deleted cluster it would be "not found" whatever the module did.
-func (r *run) destroy(ctx context.Context) error {
-	if _, err := r.terraform(ctx, "destroy", "-auto-approve", "-target="+address); err != nil {
-		return err
-	}
-	if _, err := r.read(ctx); !isNotFound(err) {
-		return errors.Join(errors.New("ARM does not confirm that the extension is gone"), err)
-	}
-	if _, err := r.terraform(ctx, "destroy", "-auto-approve"); err != nil {
-		return err
-	}
-	if _, err := r.groups.Get(ctx, r.variables.Name, nil); !isNotFound(err) {
-		return errors.Join(errors.New("ARM does not confirm that the resource group is gone"), err)
-	}
-	return nil
-}
-
-// apply checks what the plan does to the extension, applies it, and holds the outputs against ARM.
-func (r *run) apply(ctx context.Context, expected func(tfjson.Actions) bool) (*armkubernetesconfiguration.ExtensionProperties, error) {
-	if err := workspace.SetVariables(r.workspace, r.variables); err != nil {
-		return nil, err
-	}
-	if _, err := r.terraform(ctx, "plan", "-out=live.tfplan"); err != nil {
-		return nil, err
-	}
-	plan, err := r.workspace.ShowPlan(r.t, "live.tfplan")
-	if err != nil {
-		return nil, err
-	}
-	for _, change := range plan.ResourceChanges {
-		if change.Address == address && !expected(change.Change.Actions) {
-			return nil, fmt.Errorf("the plan would %v the extension", change.Change.Actions)
-		}
-	}
-	if _, err := r.terraform(ctx, "apply", "live.tfplan"); err != nil {
-		return nil, err
-	}
-
-	var outputs posture
-	text, err := terraform.OutputJsonE(r.t, r.workspace.Options(), "posture")
-	if err == nil {
-		err = json.Unmarshal([]byte(text), &outputs)
-	}
-	if err != nil {
-		return nil, err
-	}
-	extension, err := r.read(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return extension.Properties, compare(outputs, r.variables.Settings, extension)
-}
-
-func (r *run) read(ctx context.Context) (armkubernetesconfiguration.Extension, error) {
-	response, err := r.extensions.Get(ctx, r.variables.Name, "Microsoft.ContainerService", "managedClusters", r.variables.Name, "flux", nil)
-	return response.Extension, err
 }
 
 // terraform runs a command whose output people read, which must not hold the canary.
-func (r *run) terraform(ctx context.Context, command string, args ...string) (output string, err error) {
+func (r *run) terraform(ctx context.Context, w *workspace.Workspace, command string, args ...string) (err error) {
 	if err := ctx.Err(); err != nil {
-		return "", err
+		return err
 	}
+	var printed string
 	args = append([]string{command, "-no-color"}, args...)
 	if command == "apply" || command == "destroy" {
-		output, err = r.workspace.RunInterruptibly(ctx, args...)
+		printed, err = w.RunInterruptibly(ctx, args...)
 	} else {
-		output, err = terraform.RunTerraformCommandE(r.t, r.workspace.Options(), args...)
+		printed, err = terraform.RunTerraformCommandE(r.T, w.Options(), args...)
 	}
-	if strings.Contains(fmt.Sprint(output, err), r.canary) {
-		return "", fmt.Errorf("terraform %s printed a protected key or value", command)
+	switch {
+	case strings.Contains(fmt.Sprint(printed, err), r.canary):
+		return fmt.Errorf("terraform %s printed a protected key or value", command)
+	case err != nil && command == "plan":
+		return fmt.Errorf("%w\n%s", err, printed)
 	}
-	return output, err
+	return err
 }

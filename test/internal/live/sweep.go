@@ -4,9 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
+	"strings"
 	"time"
-
-	"github.com/Azure/azure-sdk-for-go/sdk/resourcemanager/resources/armresources/v3"
 )
 
 // The tags that mark a resource group as this test's to delete.
@@ -17,48 +17,63 @@ const (
 	RunTag     = "workflow-run"
 )
 
-// Sweep deletes the resource groups that carry this test's tag and have expired
-// or were made by this workflow run, which a kill left behind. It returns their names.
-func Sweep(ctx context.Context, target Target, now time.Time) ([]string, error) {
-	groups, err := armresources.NewResourceGroupsClient(target.SubscriptionID, target.Credential, target.Options)
+type resource struct {
+	ID, Name, Location, ManagedBy string
+	Tags                          map[string]string
+}
+
+// Sweep cleans up after the runs that have expired or were part of this workflow
+// run, which a kill left behind. It returns the names of their resource groups.
+func Sweep(ctx context.Context, target Target, now time.Time) (swept []string, err error) {
+	c, err := newClient(target)
 	if err != nil {
 		return nil, err
 	}
-	var swept []string
-	var failures []error
-	for pager := groups.NewListPager(nil); pager.More(); {
-		page, err := pager.NextPage(ctx)
-		if err != nil {
-			return swept, errors.Join(append(failures, err)...)
+	groups, err := list[resource](ctx, c, c.subscription+"/resourcegroups"+resourcesAPI)
+	for _, group := range groups {
+		if !isLeftOver(group, now, target.RunID) {
+			continue
 		}
-		for _, group := range page.Value {
-			if !isLeftOver(group, now, target.RunID) {
-				continue
-			}
-			if err := deleteGroup(ctx, groups, *group.Name); err != nil {
-				failures = append(failures, err)
-				continue
-			}
-			swept = append(swept, *group.Name)
+		if failure := c.cleanUp(ctx, group.Name, group.Location); failure != nil {
+			err = errors.Join(err, failure)
+		} else {
+			swept = append(swept, group.Name)
 		}
 	}
-	return swept, errors.Join(failures...)
+	return swept, err
 }
 
 // A group that another resource manages, such as a cluster's node group, goes with its owner.
-func isLeftOver(group *armresources.ResourceGroup, now time.Time, runID string) bool {
-	expires, err := time.Parse(time.RFC3339, valueOf(group.Tags[ExpiresTag]))
-	over := (err == nil && expires.Before(now)) || (runID != "" && valueOf(group.Tags[RunTag]) == runID)
-	return over && valueOf(group.Tags[OwnerTag]) == Owner && valueOf(group.ManagedBy) == ""
+func isLeftOver(group resource, now time.Time, runID string) bool {
+	expires, err := time.Parse(time.RFC3339, group.Tags[ExpiresTag])
+	over := (err == nil && expires.Before(now)) || (runID != "" && group.Tags[RunTag] == runID)
+	return over && group.Tags[OwnerTag] == Owner && group.ManagedBy == ""
 }
 
-func deleteGroup(ctx context.Context, groups *armresources.ResourceGroupsClient, name string) error {
-	deletion, err := groups.BeginDelete(ctx, name, nil)
-	if err == nil {
-		_, err = deletion.PollUntilDone(ctx, nil)
+// cleanUp deletes a run's resource group, with what would block that and what would outlive it.
+// It goes on after a failure, since the cluster costs money.
+func (c client) cleanUp(ctx context.Context, name, location string) error {
+	var failures []error
+	attempt := func(method, path string) { failures = append(failures, gone(c.do(ctx, method, path, ""))) }
+
+	instances, err := list[resource](ctx, c, c.group(name)+"/providers/"+backupVaults+name+"/backupInstances"+backupAPI)
+	failures = append(failures, gone(err))
+	for _, instance := range instances {
+		attempt(http.MethodDelete, instance.ID+backupAPI)
 	}
-	if err != nil && !isNotFound(err) {
-		return fmt.Errorf("deleting resource group %s: %w", name, err)
+	attempt(http.MethodDelete, c.group(name)+resourcesAPI)
+	attempt(http.MethodPost, c.subscription+"/providers/Microsoft.KeyVault/locations/"+strings.ReplaceAll(location, " ", "")+"/deletedVaults/"+name+"/purge"+vaultAPI)
+
+	// The modules' deployments are kept by the subscription, and tagged with their cluster.
+	deployments, err := list[resource](ctx, c, c.subscription+"/providers/Microsoft.Resources/deployments"+resourcesAPI)
+	failures = append(failures, err)
+	for _, deployment := range deployments {
+		if strings.HasPrefix(deployment.Tags["upgrade"]+deployment.Tags["configuration"], name+": ") {
+			attempt(http.MethodDelete, deployment.ID+resourcesAPI)
+		}
+	}
+	if err := errors.Join(failures...); err != nil {
+		return fmt.Errorf("cleaning up %s: %w", name, err)
 	}
 	return nil
 }

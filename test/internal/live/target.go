@@ -1,4 +1,4 @@
-// Package live is the body of the live test. It runs against Azure or against
+// Package live holds the bodies of the live tests. They run against Azure or against
 // the stand-in, and only the Target differs.
 package live
 
@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
+	"time"
 
 	"github.com/Azure/azure-sdk-for-go/sdk/azcore"
 	"github.com/Azure/azure-sdk-for-go/sdk/azcore/arm"
@@ -28,6 +29,10 @@ type Target struct {
 
 	Location, VMSize string // empty for the defaults
 	RunID            string // of the workflow, if there is one
+	GitToken         string // any that GitHub accepts, or empty
+	ArtifactURL      string // of public OCI manifests; empty for the default
+
+	Poll, RoleWait time.Duration
 }
 
 // Azure signs in to the public cloud with the provider's own ARM_* variables.
@@ -61,7 +66,11 @@ func Azure(env map[string]string) (Target, error) {
 		return Target{}, fmt.Errorf("the live test needs %s (ARM_USE_CLI=true or ARM_USE_OIDC=true can stand in for a secret; see docs/live-tests.md)", strings.Join(missing, ", "))
 	}
 	credential, err := signIn()
-	return Target{SubscriptionID: env["ARM_SUBSCRIPTION_ID"], Credential: credential, TerraformEnv: env, Location: env["LIVE_LOCATION"], VMSize: env["LIVE_VM_SIZE"], RunID: env["GITHUB_RUN_ID"]}, err
+	return Target{
+		SubscriptionID: env["ARM_SUBSCRIPTION_ID"], Credential: credential, TerraformEnv: env,
+		Location: env["LIVE_LOCATION"], VMSize: env["LIVE_VM_SIZE"], RunID: env["GITHUB_RUN_ID"], GitToken: env["LIVE_GIT_TOKEN"], ArtifactURL: env["LIVE_OCI_URL"],
+		Poll: 10 * time.Second, RoleWait: 5 * time.Minute,
+	}, err
 }
 
 // StandIn signs in to the stand-in with the SDK's real credential.
@@ -80,6 +89,7 @@ func StandIn(azure *fakearm.Server) (Target, error) {
 		Credential:     credential,
 		Options:        &arm.ClientOptions{ClientOptions: options},
 		TerraformEnv:   azure.Env(),
+		Poll:           10 * time.Millisecond,
 	}, err
 }
 
@@ -104,16 +114,4 @@ func GitHubToken(ctx context.Context, env map[string]string) (token string, err 
 	}
 	err = json.NewDecoder(response.Body).Decode(&answer)
 	return answer.Value, err
-}
-
-func isNotFound(err error) bool {
-	var response *azcore.ResponseError
-	return errors.As(err, &response) && response.StatusCode == http.StatusNotFound
-}
-
-func valueOf[T any](pointer *T) (value T) {
-	if pointer != nil {
-		value = *pointer
-	}
-	return value
 }

@@ -1,0 +1,190 @@
+package test
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"terraform-azurerm-kubernetes-cluster-extension/test/internal/fakearm"
+	"terraform-azurerm-kubernetes-cluster-extension/test/internal/live"
+	"terraform-azurerm-kubernetes-cluster-extension/test/internal/workspace"
+)
+
+// rehearsal is a run of a live test's body against the stand-in.
+type rehearsal struct {
+	options  fakearm.Options
+	faults   []fakearm.Fault
+	gitToken string
+	stopsAt  string // interrupt the run once the stand-in holds an ID with this in it
+}
+
+// run asserts that the test leaves nothing behind.
+func (r rehearsal) run(t *testing.T, test liveTest) (live.Answers, error) {
+	t.Helper()
+	needsProviderOf(t, "examples/complete")
+	s := newStack(t, r.options)
+	s.azure.Inject(r.faults...)
+	target, err := live.StandIn(s.azure)
+	require.NoError(t, err)
+	target.GitToken, target.TerraformEnv["TF_REATTACH_PROVIDERS"] = r.gitToken, s.Env["TF_REATTACH_PROVIDERS"]
+
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	go func() {
+		for r.stopsAt != "" && ctx.Err() == nil {
+			if time.Sleep(100 * time.Millisecond); strings.Contains(strings.Join(s.azure.IDs(), " "), r.stopsAt) {
+				stop()
+			}
+		}
+	}()
+	answers, err := test(live.Setup{T: t, Target: target, Deadline: time.Now().Add(live.Lifetime), Open: func(dir string) *workspace.Workspace { return open(t, dir).Workspace }}, ctx)
+	assert.Empty(t, s.azure.IDs())
+	assert.JSONEq(t, "{}", s.azure.DeploymentHistory())
+	assert.Len(t, matching(s.azure.TakeRequests(), "/deletedVaults/aksext-live-"), 1, "the key vault is purged")
+	return answers, err
+}
+
+// surprises lists the questions that did not get the assumed answer.
+func surprises(answers live.Answers, questions []live.Question) (texts []string) {
+	for _, q := range questions {
+		if answers[q.Text] != q.Assumed {
+			texts = append(texts, q.Text)
+		}
+	}
+	return texts
+}
+
+func TestTheLiveTestsPassAgainstTheStandIn(t *testing.T) {
+	t.Parallel()
+	skipIfShort(t)
+	parallel(t, "flux", func(t *testing.T) {
+		answers, err := rehearsal{gitToken: secretValue}.run(t, live.Setup.Flux)
+		require.NoError(t, err)
+		assert.Empty(t, surprises(answers, live.FluxQuestions), answers)
+	})
+	parallel(t, "backup", func(t *testing.T) {
+		answers, err := rehearsal{}.run(t, live.Setup.Backup)
+		require.NoError(t, err)
+		assert.Empty(t, surprises(answers, live.BackupQuestions), answers)
+	})
+}
+
+func TestALiveTestRecordsOtherAnswersAndFailsIfAzureDoesNotWait(t *testing.T) {
+	t.Parallel()
+	skipIfShort(t)
+	answers, err := rehearsal{options: fakearm.Options{
+		DropsOmittedSettings: true, AnswersInLowerCase: true, NoTrainWhenPinned: true, ReportsFailedVersion: true, IgnoresWait: true,
+	}}.run(t, live.Setup.Flux)
+	assert.ErrorContains(t, err, "an unreachable source did not fail the wait")
+
+	file := filepath.Join(t.TempDir(), "summary.md")
+	publish(t, file, answers.Table(live.FluxQuestions))
+	table, err := os.ReadFile(file)
+	require.NoError(t, err)
+	assert.Equal(t, 5, strings.Count(string(table), " the stand-in's default."), string(table))
+	assert.Contains(t, string(table), "| The type keeps its letter case | true | <code>false</code> | Make AnswersInLowerCase the stand-in's default. |")
+	assert.Contains(t, string(table), "(needs LIVE_GIT_TOKEN) | true | no answer |  |")
+}
+
+func TestALiveTestFailsAndCleansUp(t *testing.T) {
+	t.Parallel()
+	skipIfShort(t)
+	misreports := fakearm.Fault{
+		Method: http.MethodGet, Path: "/extensions/", UserAgent: "armkubernetesconfiguration",
+		Misreports: func(e *fakearm.Extension) {
+			e.Properties.Identity.PrincipalID, e.Properties.CurrentVersion = "someone-else", "0.0.1"
+			e.Properties.Protected = map[string]string{secretKey: secretValue}
+		},
+	}
+	for name, c := range map[string]struct {
+		rehearsal
+		test liveTest
+		says string
+	}{
+		"new principal":  {rehearsal{options: fakearm.Options{PutChangesPrincipal: true}}, live.Setup.Flux, "(?s)upgrade: .*principal"},
+		"same version":   {rehearsal{options: fakearm.Options{PutKeepsCurrentVersion: true}}, live.Setup.Flux, `upgrade: current version: ARM has "` + fakearm.PreviousVersion},
+		"ARM disagrees":  {rehearsal{faults: []fakearm.Fault{misreports}}, live.Setup.Flux, `(?s)principal: ARM has "someone-else".*version: ARM has "0.0.1".*ARM returned a value`},
+		"failed install": {rehearsal{faults: []fakearm.Fault{{Method: http.MethodPut, Path: "/extensions/", Failure: "Helm failed"}}}, live.Setup.Flux, "Helm failed"},
+		"interrupted":    {rehearsal{options: fakearm.Options{InstallTime: time.Hour}, stopsAt: "/extensions/"}, live.Setup.Flux, "^install: "},
+		"not protected":  {rehearsal{options: fakearm.Options{ProtectionStates: []string{"ConfiguringProtection", "ProtectionError"}}}, live.Setup.Backup, "still ProtectionError"},
+	} {
+		parallel(t, name, func(t *testing.T) {
+			_, err := c.run(t, c.test)
+			require.Error(t, err)
+			assert.Regexp(t, c.says, err.Error())
+		})
+	}
+}
+
+func TestALiveTestStopsInTimeToCleanUp(t *testing.T) {
+	t.Parallel()
+	target, err := live.StandIn(startAzure(t, fakearm.Options{}))
+	require.NoError(t, err)
+	setup := live.Setup{T: t, Target: target, Deadline: time.Now().Add(live.CleanupTime)}
+	_, err = setup.Flux(t.Context())
+	assert.ErrorContains(t, err, "longer -timeout")
+
+	setup.Deadline = time.Now().Add(live.CleanupTime + 2*time.Second)
+	setup.Open = func(dir string) *workspace.Workspace {
+		time.Sleep(2 * time.Second)
+		return open(t, dir).Workspace
+	}
+	_, err = setup.Flux(t.Context())
+	assert.EqualError(t, err, "cluster: context deadline exceeded", "the clean-up still had time")
+}
+
+func TestTheLiveTestNamesMissingCredentials(t *testing.T) {
+	t.Parallel()
+	_, err := live.Azure(map[string]string{"ARM_TENANT_ID": fakearm.TenantID})
+	assert.ErrorContains(t, err, "needs ARM_SUBSCRIPTION_ID, ARM_CLIENT_ID, ARM_CLIENT_SECRET (")
+	_, err = live.Azure(map[string]string{"ARM_SUBSCRIPTION_ID": "a", "ARM_TENANT_ID": "b", "ARM_CLIENT_ID": "c", "ARM_USE_OIDC": "true"})
+	assert.ErrorContains(t, err, "needs ACTIONS_ID_TOKEN_REQUEST_URL, ACTIONS_ID_TOKEN_REQUEST_TOKEN (")
+}
+
+func TestTheLiveTestAsksGitHubForAnAzureToken(t *testing.T) {
+	t.Parallel()
+	runner := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		_, err := fmt.Fprintf(w, `{"value": "%s for %s"}`, r.Header.Get("Authorization"), r.URL.Query().Get("audience"))
+		assert.NoError(t, err)
+	}))
+	defer runner.Close()
+	token, err := live.GitHubToken(context.Background(), map[string]string{"ACTIONS_ID_TOKEN_REQUEST_URL": runner.URL + "?api-version=2.0", "ACTIONS_ID_TOKEN_REQUEST_TOKEN": "job"})
+	require.NoError(t, err)
+	assert.Equal(t, "Bearer job for api://AzureADTokenExchange", token)
+}
+
+func TestTheSweepDeletesOnlyItsOwnLeftoverGroups(t *testing.T) {
+	t.Parallel()
+	azure := startAzure(t, fakearm.Options{})
+	const past, future = "2026-01-01T00:00:00Z", "2026-01-03T00:00:00Z"
+	groups := map[string][3]string{
+		"expired":    {live.Owner, past, ""},
+		"running":    {live.Owner, future, ""},
+		"killed":     {live.Owner, future, ""},
+		"no-expiry":  {live.Owner, "", ""},
+		"not-ours":   {"someone-else", past, ""},
+		"node-group": {live.Owner, past, fakearm.ClusterID("aks")},
+	}
+	for name, g := range groups {
+		group := fmt.Sprintf(`{"location": "westeurope", "tags": {%q: %q, %q: %q, %q: %q}, "managedBy": %q}`, live.OwnerTag, g[0], live.ExpiresTag, g[1], live.RunTag, name, g[2])
+		require.NoError(t, azure.Put("/subscriptions/"+fakearm.SubscriptionID+"/resourceGroups/"+name, group))
+	}
+	require.NoError(t, azure.Put("/subscriptions/"+fakearm.SubscriptionID+"/resourceGroups/killed/providers/Microsoft.DataProtection/backupVaults/killed/backupInstances/a", "{}"))
+	target, err := live.StandIn(azure)
+	require.NoError(t, err)
+
+	target.RunID = "killed"
+	swept, err := live.Sweep(t.Context(), target, time.Date(2026, 1, 2, 0, 0, 0, 0, time.UTC))
+	require.NoError(t, err)
+	assert.Equal(t, []string{"expired", "killed"}, swept)
+	assert.Equal(t, []string{"DELETE resourcegroups/expired", "DELETE backupInstances/a", "DELETE resourcegroups/killed"}, summary(azure.TakeWrites()))
+}
