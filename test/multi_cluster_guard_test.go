@@ -55,6 +55,10 @@ func TestRenamingAClustersKeyIsRefusedUntilItHasThePrintedMovedBlock(t *testing.
 	s.apply()
 	assert.Empty(t, summary(s.azure.TakeWrites()))
 	s.plansNothing()
+
+	s.write("moved.tf", "")
+	s.call(calls{"flux": multiCluster(map[string]string{"old": "", "other": ""}, train("Preview"))})
+	s.refuses("A key of clusters was renamed", `this["<the old key>"]`)
 }
 
 func TestOneRefusedDeleteStrandsNoOtherCluster(t *testing.T) {

@@ -28,10 +28,13 @@ resource "terraform_data" "completed" {
   }
 }
 
-# The key that each cluster had when one last joined or left. It is sensitive only to keep plans short.
+# Updated by a rename, and replaced when a cluster joins or leaves. triggers_replace
+# keeps the key that each cluster had then, and is sensitive only to keep plans short.
 resource "terraform_data" "keys" {
-  count            = var.prevent_replacement ? 1 : 0
-  triggers_replace = sensitive({ for key, install in local.installs : lower(install.cluster_id) => key })
+  count = var.prevent_replacement ? 1 : 0
+
+  input            = nonsensitive(sha1(jsonencode(local.key_of)))
+  triggers_replace = sensitive(local.key_of)
 
   lifecycle {
     ignore_changes       = [triggers_replace]
@@ -45,12 +48,15 @@ module "unknown" {
   values = {
     extension = { for key, extension in local.in_state : key => extension.id }
     inputs    = { for key, joining in local.joining : key => joining.inputs }
-    shared    = { watcher = one(terraform_data.guard[*].id), marker = terraform_data.completed.id, keys = one(terraform_data.keys[*].id) }
+    shared    = { watcher = one(terraform_data.guard[*].id), marker = terraform_data.completed.id }
+    keys      = { id = one(terraform_data.keys[*].id), output = one(terraform_data.keys[*].output) }
   }
 }
 
 locals {
-  former_keys = module.unknown.is.shared.keys ? {} : try(nonsensitive(terraform_data.keys[0].triggers_replace), {})
+  key_of      = { for key, install in local.installs : lower(install.cluster_id) => key }
+  former_keys = module.unknown.is.keys.id ? {} : try(nonsensitive(terraform_data.keys[0].triggers_replace), {})
+  renames     = module.unknown.is.keys.output && !module.unknown.is.keys.id
 
   # The clusters where this plan creates or replaces the extension.
   installing = {
@@ -73,7 +79,7 @@ locals {
   refused = {
     adopting = [for key, c in local.installing : key if nonsensitive(var.adopting)]
     guard    = [for key, c in local.installing : key if local.may_replace && !c.is_new && !c.is_retry && !c.approved && !c.listed && !nonsensitive(var.adopting)]
-    rename   = [for key, c in local.installing : key if c.is_new && c.old_key != key && !c.approved]
+    rename   = [for key, c in local.installing : key if c.is_new && (local.renames || c.old_key != key) && !c.approved]
     upgrade  = [for key, c in local.installing : key if c.upgraded || (c.listed && local.may_replace)]
 
     # Creates wait for every deployment and deletes do not, so a failed upgrade would strand these.

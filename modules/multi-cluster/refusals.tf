@@ -35,7 +35,7 @@ resource "terraform_data" "refusal" {
         A key of clusters was renamed, which would uninstall its extension, and prevent_replacement is on. Add this, and check "from" against what the plan above destroys:
         %{for key in local.refused.rename~}
           moved {
-            from = <this call's address>.azurerm_kubernetes_cluster_extension.this[${jsonencode(local.installing[key].old_key)}]
+            from = <this call's address>.azurerm_kubernetes_cluster_extension.this[${local.installing[key].old_key == key ? "\"<the old key>\"" : jsonencode(local.installing[key].old_key)}]
             to   = <this call's address>.azurerm_kubernetes_cluster_extension.this[${jsonencode(key)}]
           }
         %{endfor~}
