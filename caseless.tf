@@ -10,25 +10,25 @@ locals {
     release_train  = nonsensitive(lower(local.train))
   }
 
-  # Is this text unknown at plan? There are three cases.
-  # - A reinstall is allowed and the record changes: yes, as any changing record's output is.
-  # - A reinstall is forbidden: no. The record can be out of date, as after a failed
-  #   install, so main.tf compares the call with Azure instead.
-  # - The call's own values are unknown: yes, either way.
-  unknown_if_reinstalling = jsonencode(var.prevent_replacement || local.must_exist ? local.caseless : terraform_data.caseless.output)
+  # Null, except in a plan that must reinstall: there it is unknown, which Terraform counts as a change.
+  # substr() cuts a known text to "", which looks up null, and leaves an unknown text unknown.
+  # 1. A reinstall is allowed: unknown if the record below changes, because its output then is.
+  # 2. A reinstall is forbidden: null. The record can be out of date, as after a failed install,
+  #    so main.tf compares the call with Azure instead.
+  # 3. The call's type, train or cluster is unknown: unknown, whether a reinstall is allowed or not.
+  reinstall_signal = { "" = null }[substr(jsonencode(var.prevent_replacement || local.must_exist ? local.caseless : terraform_data.caseless.output), 0, 0)]
 }
 
 resource "terraform_data" "caseless" {
   input = local.caseless
 
-  # So that undoing a failed upgrade is no change.
+  # A failed upgrade must leave the old train here, or undoing the call would count as a change.
   depends_on = [module.upgrade]
 }
 
-# Any update of this record reinstalls the extension. Its input is null whenever
-# the text above is known, so only a plan that leaves the text unknown updates it.
+# Any update of this record makes Terraform reinstall the extension.
 resource "terraform_data" "reinstall" {
-  input = { "" = null }[substr(local.unknown_if_reinstalling, 0, 0)]
+  input = local.reinstall_signal
 
   # When the call was first applied, for module.rotation.
   triggers_replace = plantimestamp()
@@ -38,7 +38,7 @@ resource "terraform_data" "reinstall" {
   }
 }
 
-# A record that already exists can trigger in the first plan after 1.0.0.
+# Only a record that already exists can trigger a reinstall, so state from 1.0.0 gives one up for this.
 moved {
   from = terraform_data.settings_sent
   to   = terraform_data.reinstall

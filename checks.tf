@@ -57,7 +57,7 @@ moved {
 
 # Terraform does not evaluate an output again at apply if it was known at plan,
 # and only the apply shows what Azure kept. This is read at apply, and so is
-# unknown at plan, whenever the extension changes. It calls no API.
+# unknown at plan, whenever the extension changes. It calls no API. Dapr's guard relies on it too.
 data "azurerm_client_config" "after_apply" {
   depends_on = [azurerm_kubernetes_cluster_extension.this]
 }

@@ -63,6 +63,7 @@ resource "terraform_data" "kept" {
   depends_on = [azurerm_data_protection_backup_instance_kubernetes_cluster.this, time_sleep.roles]
 }
 
+# Lets module.unknown check that a changing record's output is still unknown at plan.
 resource "terraform_data" "probe" {
   count = var.prevent_replacement ? 1 : 0
   input = "probe"

@@ -25,6 +25,7 @@ resource "terraform_data" "guard" {
   depends_on = [module.extension.id]
 }
 
+# Lets module.unknown check that a changing record's output is still unknown at plan.
 resource "terraform_data" "probe" {
   count = var.prevent_replacement ? 1 : 0
   input = "probe"
@@ -34,21 +35,26 @@ resource "terraform_data" "probe" {
   }
 }
 
+locals {
+  # Unknown at plan whenever the extension has any change, because the root can tell which keys
+  # Azure kept only after the apply. Its other outputs stay known through an update.
+  extension_change_signal = join("", module.extension.unmanaged_setting_keys)
+}
+
 module "unknown" {
   source = "../internal/unknown"
   probe  = one(terraform_data.probe)
 
   values = {
     creates  = { record = one(terraform_data.guard[*].id), extension = module.extension.id }
+    changes  = { record = jsonencode(terraform_data.guard[*].output), extension = local.extension_change_signal }
     settings = { keys = join("", local.fixed_keys) }
-
-    # This output says what Azure kept, so it waits for any apply that changes the extension.
-    changes = { record = jsonencode(terraform_data.guard[*].output), extension = join("", module.extension.unmanaged_setting_keys) }
   }
 }
 
 locals {
-  refused = alltrue(values(module.unknown.is.changes)) && !anytrue(values(module.unknown.is.creates))
+  plan    = module.unknown.is
+  refused = local.plan.changes.record && local.plan.changes.extension && !local.plan.creates.record && !local.plan.creates.extension
 }
 
 # Never created, like the one in internal/guard.
@@ -58,7 +64,7 @@ resource "terraform_data" "refusal" {
   lifecycle {
     precondition {
       condition = !local.refused
-      error_message = module.unknown.is.settings.keys ? (<<-EOT
+      error_message = local.plan.settings.keys ? (<<-EOT
         The keys of the settings are unknown until apply, so the guard cannot tell whether one that Azure cannot change is among them. modules/values has no keys at plan if any part of its YAML is unknown.
         Take the unknown value out of the YAML and merge() it in under its own key. Or first apply what it comes from, with -target.
         EOT
