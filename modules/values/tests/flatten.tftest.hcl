@@ -8,3 +8,13 @@ run "merges_and_flattens" {
     error_message = "The documents were not merged and flattened as Helm would read them."
   }
 }
+
+run "refuses_a_path_for_a_document" {
+  command = plan
+
+  variables {
+    values = ["values.yaml"]
+  }
+
+  expect_failures = [var.values]
+}
