@@ -11,11 +11,11 @@ GATE       = go test ./test -short -count=1
 DOCUMENTED = . $(filter-out modules/internal,$(wildcard modules/*))
 MATRIX     = matrix-terraform matrix-terraform-lowest matrix-opentofu matrix-azurerm-lowest matrix-azurerm-5
 
-.PHONY: help demo test test-all matrix $(MATRIX) lint docs-check pre-commit pr-check e2e-test e2e-backup sweep bench
+.PHONY: help demo test test-all test-failures model matrix $(MATRIX) lint docs-check pre-commit pr-check e2e-test e2e-backup sweep bench
 .NOTPARALLEL:
 
 help: ## List the targets
-	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  %-11s %s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  %-13s %s\n", $$1, $$2 }' Makefile
 
 demo: ## Apply and destroy an example against a local stand-in for Azure (EXAMPLE=name)
 	@go run ./test/cmd/demo "$$EXAMPLE"
@@ -25,6 +25,13 @@ test: ## Run the offline gate
 
 test-all: ## Run the gate and every other offline test
 	LIVE_AZURE= go test ./test -count=1 -timeout 80m
+
+test-failures: ## Run the tests of failed upgrades and syncs, which azurerm handles differently from 4.75
+	go test ./test -run 'Failed(Upgrade|Sync)|Denied|AFailureStops' -count=1 -timeout 30m
+
+model: ## Run 20 random histories of each guard, from a new seed or SEED=number
+	seed=$${SEED:-$$(date +%s)} && echo "To repeat this run: make model SEED=$$seed" && \
+	go test ./test -run '^TestNoHistory' -count=1 -timeout 80m -histories=20 -seed="$$seed"
 
 matrix: $(MATRIX) ## Run the gate on each supported binary and provider, one axis at a time
 

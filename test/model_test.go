@@ -2,37 +2,88 @@ package test
 
 import (
 	"cmp"
+	"flag"
 	"fmt"
+	"math/rand/v2"
 	"net/http"
 	"regexp"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	"pgregory.net/rapid"
 
 	"terraform-azurerm-kubernetes-cluster-extension/test/internal/example"
 	"terraform-azurerm-kubernetes-cluster-extension/test/internal/fakearm"
 )
 
+var (
+	modelSeed      = flag.Uint64("seed", 1, "where the random histories start")
+	modelHistories = flag.Uint64("histories", 5, "how many histories each guarded module gets")
+)
+
 // history is one stack, and what its author has asked for so far.
 type history struct {
 	*stack
+	random   *rand.Rand
 	subject  modelSubject
+	outputs  []string
 	versions map[string]string // by ring
 	train    string            // of the clusters that have no pin
 	setting  int
 	days     int
+	renames  map[string]int // by ring
+	moves    string         // the moved blocks for those
 }
 
 // modelSubject is a guarded module. Each of its clusters is alone in a ring of the same name.
 type modelSubject struct {
+	folder    string
 	rings     []string
 	extension string
-	address   func(ring string) string
+	guarded   string // the address inside the call
 	// call describes the history, with one ring approved for a reinstall and one upgraded. Either may be "".
 	call func(h *history, approved, upgraded string) args
+}
+
+// pick makes a random choice, and logs it so that a failure shows its history.
+func (h *history) pick(what string, choices ...string) string {
+	choice := choices[h.random.IntN(len(choices))]
+	h.t.Logf("%s: %q", what, choice)
+	return choice
+}
+
+func (h *history) hasKeys() bool { return len(h.subject.rings) > 1 }
+
+// label is a ring's key in clusters, or else the name of the call. A rename changes it.
+func (h *history) label(ring string) string { return ring + strings.Repeat("_", h.renames[ring]) }
+
+func (h *history) name() string { return h.label("flux") }
+
+// movable is the address that a moved block names for a ring.
+func (h *history) movable(ring string) string {
+	if h.hasKeys() {
+		return onCluster(h.label(ring))
+	}
+	return "module." + h.name()
+}
+
+func (h *history) address(ring string) string {
+	if h.hasKeys() {
+		return h.movable(ring)
+	}
+	return h.movable(ring) + "." + h.subject.guarded
+}
+
+// describe writes the call, and for each of its outputs a resource that reads it.
+func (h *history) describe(approved, upgraded string) {
+	h.call(calls{h.name(): h.subject.call(h, approved, upgraded).completed("flux")})
+	text := h.moves
+	for _, output := range h.outputs {
+		text += fmt.Sprintf("resource \"terraform_data\" %q {\n  count = 0\n  input = module.%s.%[1]s\n}\n", output, h.name())
+	}
+	h.write("neighbours.tf", text)
 }
 
 func (h *history) id(ring string) string {
@@ -63,13 +114,9 @@ func singleCall(h *history, approved, upgraded string) args {
 }
 
 var modelSubjects = map[string]modelSubject{
-	"root": {
-		rings: []string{"flux"}, extension: "flux", call: singleCall,
-		address: func(string) string { return "module.flux." + extensionAddress },
-	},
+	"root": {folder: ".", rings: []string{"flux"}, extension: "flux", guarded: extensionAddress, call: singleCall},
 	"backup": {
-		rings: []string{"flux"}, extension: "azure-aks-backup",
-		address: func(string) string { return "module.flux." + instanceAddress },
+		folder: "modules/backup", rings: []string{"flux"}, extension: "azure-aks-backup", guarded: instanceAddress,
 		call: func(h *history, approved, upgraded string) args {
 			return backupOf("flux", singleCall(h, approved, upgraded).with(noSharedRoles).with(args{
 				"schedule": fmt.Sprintf("{ retention_days = %d }", h.days), "names": `{ policy = "policy" }`,
@@ -77,7 +124,7 @@ var modelSubjects = map[string]modelSubject{
 		},
 	},
 	"multi-cluster": {
-		rings: []string{"canary", "prod"}, extension: "flux", address: onCluster,
+		folder: multiClusterModule, rings: []string{"canary", "prod"}, extension: "flux",
 		call: func(h *history, approved, upgraded string) args {
 			call := h.common().with(args{"rings": fmt.Sprintf("{ canary = %s, prod = %s }", h.release("canary"), h.release("prod"))})
 			if approved != "" {
@@ -86,16 +133,20 @@ var modelSubjects = map[string]modelSubject{
 			if upgraded != "" {
 				call["upgrades"] = fmt.Sprintf("{ %s = %s }", upgraded, h.upgrade(upgraded))
 			}
-			return multiCluster(map[string]string{"canary": `ring = "canary"`, "prod": `ring = "prod"`}, call)
+			clusters := map[string]string{}
+			for _, ring := range h.subject.rings {
+				clusters[h.label(ring)] = fmt.Sprintf("cluster_id = %q, ring = %q", fakearm.ClusterID(ring), ring)
+			}
+			return multiCluster(clusters, call)
 		},
 	},
 }
 
 // disturb makes one change to the call or to Azure.
-func (h *history) disturb(r *rapid.T) {
-	ring := rapid.SampledFrom(h.subject.rings).Draw(r, "ring")
-	version := rapid.SampledFrom([]string{"1.0.0", "1.1.0", "1.2.0", ""}).Draw(r, "version")
-	switch rapid.SampledFrom([]string{"pin", "setting", "pin in Azure", "retention", "retention in Azure", "train", "deleted in Azure"}).Draw(r, "change") {
+func (h *history) disturb() {
+	ring := h.pick("ring", h.subject.rings...)
+	version := h.pick("version", "1.0.0", "1.1.0", "1.2.0", "")
+	switch h.pick("change", "pin", "setting", "pin in Azure", "retention", "retention in Azure", "train", "deleted in Azure") {
 	case "pin":
 		h.versions[ring] = version
 	case "setting":
@@ -116,27 +167,43 @@ func (h *history) disturb(r *rapid.T) {
 	}
 }
 
-var ourRefusals = regexp.MustCompile(`prevent_replacement is on|which never happens|not the one that this call describes|one after the other`)
+// The last is Terraform's own, for a -target while a move is pending.
+var refusals = regexp.MustCompile(`prevent_replacement is on|which never happens|not the one that this call describes|one after the other|excluded by targeting`)
+
+var ways = []string{"plain", "approved", "upgrade", "upgrade that fails", "rename", "-replace", "-target a reader", "-target the module", "-target what is approved"}
 
 // step runs one apply in some way, and checks what it deleted. It returns how that went.
-func (h *history) step(r *rapid.T) string {
-	ring := rapid.SampledFrom(h.subject.rings).Draw(r, "ring")
+func (h *history) step(way string) string {
+	ring := h.pick("ring", h.subject.rings...)
 	var approved, upgraded string
 	var flags []string
-	switch rapid.SampledFrom([]string{"plain", "approved", "upgrade", "-replace", "-target the module", "-target what is approved"}).Draw(r, "way") {
+	switch way {
 	case "approved":
 		approved = ring
 	case "upgrade":
 		upgraded = ring
+	case "upgrade that fails":
+		upgraded = ring
+		h.azure.Inject(fakearm.Fault{Method: http.MethodPut, Path: h.id(ring), Failure: "injected fault"})
+	case "rename":
+		from := h.movable(ring)
+		h.renames[ring]++
+		if h.hasKeys() {
+			h.describe("", "")
+			h.refuses("prevent_replacement is on")
+		}
+		h.moves += fmt.Sprintf("moved {\n  from = %s\n  to = %s\n}\n", from, h.movable(ring))
 	case "-replace":
-		flags = []string{"-replace=" + h.subject.address(ring)}
+		flags = []string{"-replace=" + h.address(ring)}
+	case "-target a reader":
+		flags = []string{"-target=terraform_data." + h.pick("output", h.outputs...)}
 	case "-target the module":
-		flags = []string{"-target=module.flux"}
+		flags = []string{"-target=module." + h.name()}
 	case "-target what is approved":
-		approved, flags = ring, []string{"-target=" + h.subject.address(ring)}
+		approved, flags = ring, []string{"-target=" + h.address(ring)}
 	}
-	h.call(calls{"flux": h.subject.call(h, approved, upgraded)})
-	if method := rapid.SampledFrom([]string{"", "", http.MethodDelete, http.MethodPut, http.MethodPatch}).Draw(r, "fault"); method != "" {
+	h.describe(approved, upgraded)
+	if method := h.pick("fault", "", "", http.MethodDelete, http.MethodPut, http.MethodPatch); method != "" {
 		h.azure.Inject(fakearm.Fault{Method: method, Path: "/extensions/", Status: http.StatusForbidden})
 	}
 	defer h.azure.ClearFaults()
@@ -144,7 +211,7 @@ func (h *history) step(r *rapid.T) string {
 	h.azure.TakeRequests()
 	var printed string
 	var err error
-	if !rapid.Bool().Draw(r, "saved plan") {
+	if h.pick("saved plan", "yes", "no") == "no" {
 		printed, err = h.try("apply", append(flags, "-auto-approve")...)
 	} else if printed, err = h.try("plan", append(flags, "-out=saved.tfplan")...); err == nil {
 		printed, err = h.try("apply", "saved.tfplan")
@@ -152,65 +219,77 @@ func (h *history) step(r *rapid.T) string {
 
 	outcome, writes := "applied", h.azure.TakeWrites()
 	if err != nil && !strings.Contains(printed, "injected fault") {
-		require.Regexp(r, ourRefusals, printed)
-		require.Empty(r, summary(writes), "a refused run sent something: %s", printed)
+		require.Regexp(h.t, refusals, printed)
+		require.Empty(h.t, summary(writes), "a refused run sent something: %s", printed)
 		return "refused"
 	}
 	for _, write := range writes {
 		// A role follows the extension's principal, and a deployment is only an entry in the history.
 		if write.Method == http.MethodDelete && !strings.Contains(write.Path, "/roleAssignments/") && !strings.Contains(write.Path, "/deployments/") {
-			require.True(r, approved != "" && (len(h.subject.rings) == 1 || write.Path == h.id(approved)), "unapproved DELETE %s: %s", write.Path, printed)
+			require.True(h.t, approved != "" && (!h.hasKeys() || write.Path == h.id(approved)), "unapproved DELETE %s: %s", write.Path, printed)
 			outcome = "deleted"
 		}
 	}
-	if approved != "" && len(h.subject.rings) == 1 {
-		h.settle(r) // with the guard off its records go, and the run that turns it on is not guarded
+	if approved != "" && !h.hasKeys() {
+		h.settle() // with the guard off its records go, and the run that turns it on is not guarded
 	}
 	return outcome
 }
 
 // settle approves everything, applies, and withdraws the approval.
-func (h *history) settle(r *rapid.T) {
+func (h *history) settle() {
 	h.azure.ClearFaults()
-	h.call(calls{"flux": h.subject.call(h, strings.Join(h.subject.rings, " "), "")})
+	h.describe(strings.Join(h.subject.rings, " "), "")
 	printed, err := h.try("apply", "-auto-approve")
 	if strings.Contains(printed, "not the one that this call describes") {
 		// A train that an earlier run recorded without sending it. The message asks for -replace.
-		flags := []string{"-auto-approve", "-replace=module.flux.module.extension." + extensionAddress}
+		flags := []string{"-auto-approve", "-replace=module." + h.name() + ".module.extension." + extensionAddress}
 		for _, ring := range h.subject.rings {
-			flags = append(flags, "-replace="+h.subject.address(ring))
+			flags = append(flags, "-replace="+h.address(ring))
 		}
 		printed, err = h.try("apply", flags...)
 	}
-	require.NoError(r, err, printed)
-	h.call(calls{"flux": h.subject.call(h, "", "")})
+	require.NoError(h.t, err, printed)
+	h.describe("", "")
 	printed, err = h.try("apply", "-auto-approve")
-	require.NoError(r, err, printed)
+	require.NoError(h.t, err, printed)
 }
 
 func TestNoHistoryDeletesWithoutApprovalAndEachEndsInAnEmptyPlan(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)
+	t.Log("seed", *modelSeed)
 	for name, subject := range modelSubjects {
 		parallel(t, name, func(t *testing.T) {
-			outcomes := map[string]int{}
-			rapid.Check(t, func(r *rapid.T) {
-				s := newStack(t, protectedAtOnce)
-				h := &history{stack: s, subject: subject, versions: map[string]string{}, train: "Stable", days: 7}
-				for _, ring := range subject.rings {
-					h.versions[ring] = "1.0.0"
+			var seen sync.Map
+			t.Cleanup(func() {
+				for _, expected := range append([]string{"applied", "refused", "deleted"}, ways...) {
+					_, found := seen.Load(expected)
+					assert.True(t, found, "no history included %q", expected)
 				}
-				h.settle(r)
-				for range 6 {
-					h.disturb(r)
-					outcomes[h.step(r)]++
-				}
-				h.settle(r)
-				printed, err := h.try("plan", "-detailed-exitcode")
-				require.NoError(r, err, printed)
 			})
-			t.Log(outcomes)
-			assert.Len(t, outcomes, 3, "the histories must include an apply, a refusal and an approved delete")
+			for number := range *modelHistories {
+				parallel(t, fmt.Sprint(number), func(t *testing.T) {
+					h := &history{
+						stack: newStack(t, protectedAtOnce), random: rand.New(rand.NewPCG(*modelSeed, number)), subject: subject,
+						outputs: outputsOf(t, subject.folder), versions: map[string]string{}, renames: map[string]int{}, train: "Stable", days: 7,
+					}
+					for _, ring := range subject.rings {
+						h.versions[ring] = "1.0.0"
+					}
+					h.settle()
+					for _, i := range h.random.Perm(len(ways))[:6] {
+						h.disturb()
+						outcome := h.step(ways[i])
+						t.Log(ways[i], "was", outcome)
+						seen.Store(ways[i], true)
+						seen.Store(outcome, true)
+					}
+					h.settle()
+					printed, err := h.try("plan", "-detailed-exitcode")
+					require.NoError(t, err, printed)
+				})
+			}
 		})
 	}
 }

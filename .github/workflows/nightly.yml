@@ -1,4 +1,4 @@
-name: Nightly live test
+name: Nightly
 
 on:
   schedule:
@@ -12,6 +12,23 @@ concurrency:
   cancel-in-progress: false
 
 jobs:
+  model:
+    runs-on: ubuntu-latest
+    timeout-minutes: 90
+    permissions:
+      contents: read
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
+      - uses: actions/setup-go@v6
+        with:
+          go-version-file: go.mod
+      - uses: mamba-org/setup-micromamba@v3
+        with:
+          init-shell: none
+      - run: make model
+
   live:
     if: vars.AZURE_CLIENT_ID != ''
     runs-on: ubuntu-latest

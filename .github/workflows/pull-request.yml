@@ -55,6 +55,6 @@ jobs:
         with:
           terraform_version: latest
           terraform_wrapper: false
-      - run: PIN_AZURERM="$(sed -n "s/^$PIN=//p" tools.env)" make test
+      - run: PIN_AZURERM="$(sed -n "s/^$PIN=//p" tools.env)" make test test-failures
         env:
           PIN: ${{ matrix.azurerm }}
