@@ -53,6 +53,7 @@ func TestTheBackupExampleGrantsEveryRoleBeforeItProtectsTheCluster(t *testing.T)
 	assert.Contains(t, string(only(t, created, "/backupPolicies/").Body), `"R/2025-01-01T00:00:00+00:00/PT4H"`)
 	assert.Contains(t, string(only(t, created, "/backupPolicies/").Body), `"duration":"P7D"`)
 	assert.Contains(t, string(only(t, created, "/backupInstances/").Body), `"snapshotVolumes":true`)
+	s.apply("-refresh-only") // protection_state catches up
 	s.plansNothing()
 
 	s.write("main_override.tf", `module "backup" { schedule = { retention_days = 30 } }`)
@@ -81,7 +82,7 @@ var noSharedRoles = args{"shared_roles": `{ vault_on_account_enabled = sensitive
 func TestClustersShareAVaultAndAStorageAccount(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)
-	s := newStack(t, fakearm.Options{})
+	s := newStack(t, protectedAtOnce)
 	s.call(calls{
 		"first": backupOf("aks", nil),
 		"same_name_own_container": backupOf("aks", args{
@@ -115,7 +116,7 @@ func TestBackupRefusesWhatSpansItsInputs(t *testing.T) {
 func TestBackupSendsItsScheduleOrUsesASharedPolicy(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)
-	s := newStack(t, fakearm.Options{})
+	s := newStack(t, protectedAtOnce)
 	shared := example.VaultID + "/backupPolicies/Shared"
 	s.call(calls{
 		"weekly": backupOf("weekly", noSharedRoles.with(args{"schedule": `{

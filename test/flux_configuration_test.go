@@ -177,7 +177,7 @@ func TestAConfigurationIsGuardedAndComesBackWhole(t *testing.T) {
 	}
 
 	s.call(calls{"flux": syncing(nil)})
-	s.azure.Remove(configurationID("aks", "apps"))
+	s.azure.Remove(appsID("aks"))
 	s.azure.Inject(fakearm.Fault{Method: http.MethodDelete, Path: "/deployments/", Status: http.StatusForbidden})
 	s.fails("apply", "-auto-approve")
 	s.apply()
@@ -266,9 +266,9 @@ func TestAnOCIConfigurationIsAdoptedFromAzure(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)
 	s := newStack(t, fakearm.Options{})
-	require.NoError(t, s.azure.Put(configurationID("aks", "apps"),
+	require.NoError(t, s.azure.Put(appsID("aks"),
 		`{"properties": {"namespace": "apps", "scope": "namespace", "sourceKind": "OCIRepository", "ociRepository": {"url": "oci://example.com/apps"}, "kustomizations": {"all": {}}}}`))
-	s.write("import.tf", importBlock("apps.azurerm_kubernetes_flux_configuration.this", configurationID("aks", "apps")))
+	s.write("import.tf", importBlock("apps.azurerm_kubernetes_flux_configuration.this", appsID("aks")))
 	s.call(calls{"apps": syncing(adopting)})
 	s.apply()
 	s.sends(`"tag":"1.0.0"`)

@@ -131,8 +131,9 @@ func fluxWith(cluster, configurations string, more args) args {
 	return ready("flux", cluster, args{"configurations": configurations}).with(more)
 }
 
-func configurationID(cluster, name string) string {
-	return fakearm.ClusterID(cluster) + "/providers/Microsoft.KubernetesConfiguration/fluxConfigurations/" + name
+// appsID is the ID of the configuration named apps.
+func appsID(cluster string) string {
+	return fakearm.ClusterID(cluster) + "/providers/Microsoft.KubernetesConfiguration/fluxConfigurations/apps"
 }
 
 func TestFluxEndsAnSSHKeyWithALineBreakAndFederatesTheChosenControllers(t *testing.T) {

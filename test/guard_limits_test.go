@@ -119,16 +119,18 @@ func TestATargetOnWhatReadsAnyOutputDeletesNothing(t *testing.T) {
 			for _, change := range c.changes {
 				s.call(calls{"flux": c.call.with(change)})
 				s.write("main.tf", strings.Split(s.read("main.tf"), "output")[0])
+				var independent []string
 				for _, name := range outputsOf(t, folder) {
-					printed, err := s.try("plan", "-target=terraform_data."+name)
 					if slices.Contains(strings.Fields(c.independent), name) {
-						assert.NotContains(t, printed, extensionAddress, name)
-					}
-					if err != nil {
+						independent = append(independent, "-target=terraform_data."+name)
+					} else if printed, err := s.try("plan", "-target=terraform_data."+name); err != nil {
 						assert.Contains(t, printed, "prevent_replacement is on", name)
 					} else {
 						assert.NotRegexp(t, `azurerm_\S+ (must be replaced|will be replaced|will be destroyed|will be updated)`, printed, name)
 					}
+				}
+				if independent != nil {
+					assert.NotRegexp(t, `\.azurerm_\w+\.`, strings.ReplaceAll(s.run("plan", independent...), "data.azurerm_", ""))
 				}
 			}
 		})

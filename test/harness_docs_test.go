@@ -60,7 +60,7 @@ func (s *stack) followIn(page, heading string) {
 	require.NoError(s.t, os.Symlink(s.Terraform.Binary, filepath.Join(bin, "terraform")))
 
 	shell := s.Command(s.t.Context(), "sh", "-eu", "-c", s.documented(page, heading, "sh"))
-	shell.Env = append(shell.Env, "PATH="+bin+":"+os.Getenv("PATH"), "TF_CLI_ARGS_apply=-auto-approve", "EXTENSION_ID="+idOf("flux"), "CONFIGURATION_ID="+configurationID("flux", "apps"))
+	shell.Env = append(shell.Env, "PATH="+bin+":"+os.Getenv("PATH"), "TF_CLI_ARGS_apply=-auto-approve", "EXTENSION_ID="+idOf("flux"), "CONFIGURATION_ID="+appsID("flux"))
 	printed, err := shell.CombinedOutput()
 	require.NoError(s.t, err, string(printed))
 	assert.NotContains(s.t, string(printed), example.Canary, "a secret was printed")

@@ -131,7 +131,7 @@ func TestReadyModulesTakeSensitiveAndUnknownFields(t *testing.T) {
 		parallel(t, name, func(t *testing.T) {
 			skipIfShort(t)
 			v := func(text string) string { return fmt.Sprintf(wrap, text) }
-			s := newStack(t, fakearm.Options{})
+			s := newStack(t, protectedAtOnce)
 			cluster := args{"cluster_id": v(example.ClusterID)}
 			all := calls{
 				"flux": ready("flux", "", cluster.with(args{

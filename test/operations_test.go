@@ -146,6 +146,31 @@ resource "azurerm_kubernetes_cluster_extension" "flux" {
 	assert.Equal(t, idOf("flux"), output[moduleOutputs](s, "flux").ID)
 }
 
+func TestManyClustersAreAdoptedWithOneImportAndRenamedWithoutAWrite(t *testing.T) {
+	t.Parallel()
+	skipIfShort(t)
+	const page = "docs/operations.md"
+	s := newStack(t, fakearm.Options{})
+	ids := map[string]string{"old": fakearm.ClusterID("old"), "pasted": strings.Replace(fakearm.ClusterID("pasted"), "resourceGroups", "resourcegroups", 1)}
+	for key := range ids {
+		s.azure.Install(fluxOn(key), fakearm.Properties{Type: "microsoft.flux", AutoUpgrade: true, Train: "Stable"})
+	}
+	s.write("recipe.tf", s.documented(page, "Adopt many clusters", "hcl")+`variable "cluster_ids" { default = `+jsonText(t, ids)+" }")
+	s.call(calls{"flux": multiCluster(map[string]string{"old": "", "pasted": ""}, adopting)})
+	assert.Contains(t, s.apply(), "2 imported")
+
+	renamed := multiCluster(map[string]string{"new": "cluster_id = " + quote(ids["old"]), "pasted": ""}, nil)
+	s.write("recipe.tf", s.documented(page, "Rename a key of clusters", "hcl"))
+	s.call(calls{"flux": renamed})
+	s.apply()
+
+	s.write("recipe.tf", s.documented(page, "Rename a call", "hcl"))
+	s.call(calls{"gitops": renamed})
+	s.apply()
+	assert.Empty(t, summary(s.azure.TakeWrites()))
+	s.plansNothing()
+}
+
 func TestMovingASecretInTheAdvisedOrderNeverPrintsIt(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)

@@ -2,6 +2,7 @@ package test
 
 import (
 	"encoding/json"
+	"fmt"
 	"maps"
 	"os/exec"
 	"path/filepath"
@@ -18,6 +19,8 @@ import (
 
 // stateFormats holds one commit for each format that a release has written.
 var stateFormats = map[string]string{"1": "97a6780", "2": "7d663a5"}
+
+var lastFormat = fmt.Sprint(len(stateFormats))
 
 // unusedRotation matches the only records that may go: those that watch the secrets of an extension that has none.
 var unusedRotation = regexp.MustCompile(`^module\.(preview|many|\w+\.module\.extension)\.module\.rotation\.`)
@@ -70,39 +73,46 @@ func releasedCalls(t *testing.T, guard string) calls {
 	return all
 }
 
-func TestReleasedStateOpensWholeAndPlansNoReinstall(t *testing.T) {
+func TestTheLastReleasesStateOpensWholeAndPlansNoReinstall(t *testing.T) {
 	t.Parallel()
+	opensWhole(t, stateFormats[lastFormat], "true")
+}
+
+func TestOlderAndUnguardedStateOpensWholeAndPlansNoReinstall(t *testing.T) {
+	t.Parallel()
+	skipIfShort(t)
 	for format, commit := range stateFormats {
-		for _, guard := range []string{"true", "false"} {
-			parallel(t, "format "+format+", guard "+guard, func(t *testing.T) {
-				if guard == "false" {
-					skipIfShort(t)
-				}
-				s := newStack(t, protectedAtOnce)
-				s.setSecrets(map[string]string{secretKey: secretValue})
-				all := releasedCalls(t, guard)
-				s.applyReleased(commit, all)
-				type everyOutput map[string]struct{ Value map[string]json.RawMessage }
-				before := output[everyOutput](s, "")
-				require.Len(t, before, len(all))
-
-				s.call(all)
-				plan := s.plan()
-				for _, address := range plan.destroys() {
-					assert.Regexp(t, unusedRotation, address)
-				}
-				assert.NotContains(t, plan.text, "Warning:")
-				s.applyPlan()
-				assert.Empty(t, summary(s.azure.TakeWrites()))
-
-				for name, now := range output[everyOutput](s, "") {
-					maps.DeleteFunc(now.Value, func(output string, _ json.RawMessage) bool { return before[name].Value[output] == nil })
-					assert.Equal(t, before[name].Value, now.Value, name)
-				}
-				s.plansNothing()
-			})
+		parallel(t, "format "+format+", unguarded", func(t *testing.T) { opensWhole(t, commit, "false") })
+		if format != lastFormat {
+			parallel(t, "format "+format+", guarded", func(t *testing.T) { opensWhole(t, commit, "true") })
 		}
 	}
+}
+
+func opensWhole(t *testing.T, commit, guard string) {
+	t.Helper()
+	s := newStack(t, protectedAtOnce)
+	s.setSecrets(map[string]string{secretKey: secretValue})
+	all := releasedCalls(t, guard)
+	s.applyReleased(commit, all)
+	type everyOutput map[string]struct{ Value map[string]json.RawMessage }
+	before := output[everyOutput](s, "")
+	require.Len(t, before, len(all))
+
+	s.call(all)
+	plan := s.plan()
+	for _, address := range plan.destroys() {
+		assert.Regexp(t, unusedRotation, address)
+	}
+	assert.NotContains(t, plan.text, "Warning:")
+	s.applyPlan()
+	assert.Empty(t, summary(s.azure.TakeWrites()))
+
+	for name, now := range output[everyOutput](s, "") {
+		maps.DeleteFunc(now.Value, func(output string, _ json.RawMessage) bool { return before[name].Value[output] == nil })
+		assert.Equal(t, before[name].Value, now.Value, name)
+	}
+	s.plansNothing()
 }
 
 func TestTheRunThatLeavesAReleaseKeepsItsGuards(t *testing.T) {

@@ -36,10 +36,12 @@ func TestEveryModuleAndExampleValidates(t *testing.T) {
 			}
 			needsProviderOf(t, folder)
 			s := open(t, folder)
-			if !testing.Short() {
+			// An example's providers are resolved when it is applied.
+			if !testing.Short() && !strings.HasPrefix(folder, "examples/") {
 				s.run("init", "-backend=false", "-plugin-dir="+s.Terraform.Mirror)
 			}
 			s.init() // drops the checksums, which validate would work out again
+			s.startProvider()
 			assert.NotContains(t, s.run("validate"), "Warning:")
 			if !strings.HasPrefix(folder, "modules/internal/") {
 				assert.FileExists(t, filepath.Join(s.Dir, "README.md"))
@@ -62,13 +64,14 @@ func TestEveryModulePassesItsNativeTest(t *testing.T) {
 		parallel(t, folder, func(t *testing.T) {
 			needsProviderOf(t, folder)
 			s := open(t, folder)
-			if folder == "modules/backup" && !strings.Contains(s.Terraform.Registry, "opentofu") {
+			if folder == "modules/backup" && !testing.Short() && !strings.Contains(s.Terraform.Registry, "opentofu") {
 				// The two other ways that docs/mocks.md offers on Terraform.
-				_, run, _ := strings.Cut(s.read("tests/install.tftest.hcl"), `run "protects_the_cluster" {`)
-				s.write("tests/shipped.tftest.hcl", "mock_provider \"azurerm\" { source = \"./mocks\" }\nrun \"apply\" {"+run)
-				s.write("tests/plain.tftest.hcl", "mock_provider \"azurerm\" {}\nrun \"plan\" {\n  command = plan"+run)
+				_, runs, _ := strings.Cut(s.read("tests/install.tftest.hcl"), "\nvariables {")
+				s.write("tests/shipped.tftest.hcl", "mock_provider \"azurerm\" { source = \"./mocks\" }\nvariables {"+runs)
+				s.write("tests/plain.tftest.hcl", "mock_provider \"azurerm\" {}\nvariables {"+strings.Replace(runs, `cluster" {`, `cluster" {`+"\n  command = plan", 1))
 			}
 			s.init()
+			s.startProvider()
 			assert.Regexp(t, `Success! [1-9]\d* passed, 0 failed`, s.run("test"))
 		})
 	}
@@ -79,14 +82,19 @@ func TestAnAliasedProviderCanBePassedToEveryModule(t *testing.T) {
 	skipIfShort(t)
 	s := newStack(t, fakearm.Options{})
 	s.write("alias.tf", "provider \"azurerm\" {\n  alias = \"other\"\n  features {}\n}\n")
-	s.call(everyModule(t, args{"providers": "{ azurerm = azurerm.other }"}))
+	aliased := args{"providers": "{ azurerm = azurerm.other }"}
+	all := everyModule(t, aliased)
+	all["configuration"] = syncing(aliased)
+	s.call(all)
 	assert.NotContains(t, s.run("validate"), "Warning:")
 }
 
 func TestOnlyInputsThatReportUnknownFieldsAreLooselyTyped(t *testing.T) {
 	t.Parallel()
 	var loose []string
-	exact := map[string]bool{"objects": true} // internal/fields compares any object with its typed copy
+
+	// internal/fields compares any objects with their typed copies, and kustomizations is typed as a field of configurations.
+	exact := map[string]bool{"objects": true, "kustomizations": true}
 	for _, v := range variableBlocks(t) {
 		require.Contains(t, v.Body.Attributes, "type", v.DefRange())
 		if slices.ContainsFunc(v.Body.Attributes["type"].Expr.Variables(), func(word hcl.Traversal) bool { return word.RootName() == "any" }) {

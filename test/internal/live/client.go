@@ -49,6 +49,7 @@ func send[T any](ctx context.Context, c client, method, path, body string) (resu
 	if err != nil {
 		return result, err
 	}
+	defer func() { _ = response.Body.Close() }() // it was only read
 	if response.StatusCode >= http.StatusBadRequest {
 		return result, runtime.NewResponseError(response)
 	}
