@@ -1,35 +1,35 @@
 locals {
-  # From the state, whose letter case stays when the call's changes.
-  cluster_in_state = regex("(?i)^/subscriptions/(?P<subscription>[^/]+)/resourceGroups/(?P<group>[^/]+)/.+/(?P<name>[^/]+)$", azurerm_kubernetes_cluster_extension.this.cluster_id)
+  namespace_given = var.namespaces.release_namespace != null || var.namespaces.target_namespace != null
 
-  # The provider writes "" for a value that Azure left out. Outputs say null.
+  # Outputs read the extension only through this, which waits for the guard. So a -target on whatever uses one is guarded too.
   extension = {
+    guard_passed = module.guard[*].passed
+
+    id         = azurerm_kubernetes_cluster_extension.this.id
+    cluster_id = azurerm_kubernetes_cluster_extension.this.cluster_id
+    kept_keys  = local.kept_keys
+
+    # From the state, whose letter case stays when the call's changes.
+    cluster = regex("(?i)^/subscriptions/(?P<subscription>[^/]+)/resourceGroups/(?P<group>[^/]+)/.+/(?P<name>[^/]+)$", azurerm_kubernetes_cluster_extension.this.cluster_id)
+
+    # The provider writes "" for a value that Azure left out. Outputs say null.
     current_version   = one(compact([azurerm_kubernetes_cluster_extension.this.current_version]))
     principal_id      = one(compact(azurerm_kubernetes_cluster_extension.this.aks_assigned_identity[*].principal_id))
-    release_namespace = one(compact([azurerm_kubernetes_cluster_extension.this.release_namespace]))
-    target_namespace  = one(compact([azurerm_kubernetes_cluster_extension.this.target_namespace]))
+    release_namespace = local.namespace_given ? var.namespaces.release_namespace : one(compact([azurerm_kubernetes_cluster_extension.this.release_namespace]))
+    target_namespace  = local.namespace_given ? var.namespaces.target_namespace : one(compact([azurerm_kubernetes_cluster_extension.this.target_namespace]))
+
+    # The call's spelling, unless Azure really holds another train.
+    train = (
+      local.upgrading || lower(coalesce(azurerm_kubernetes_cluster_extension.this.release_train, local.train)) == local.caseless.release_train
+      ? local.train
+      : azurerm_kubernetes_cluster_extension.this.release_train
+    )
   }
-
-  namespace_given   = var.namespaces.release_namespace != null || var.namespaces.target_namespace != null
-  release_namespace = local.namespace_given ? var.namespaces.release_namespace : local.extension.release_namespace
-  target_namespace  = local.namespace_given ? var.namespaces.target_namespace : local.extension.target_namespace
-
-  # The call's spelling, unless Azure really holds another train.
-  train_in_azure = (
-    local.upgrading || lower(coalesce(azurerm_kubernetes_cluster_extension.this.release_train, local.train)) == local.caseless.release_train
-    ? local.train
-    : azurerm_kubernetes_cluster_extension.this.release_train
-  )
-
-  protected_setting_count = nonsensitive(length(var.configuration_protected_settings))
 }
-
-# Each output that reads the extension depends on the guard, so that a -target on whatever uses it is guarded too.
 
 output "id" {
   description = "Resource ID of the extension."
-  value       = azurerm_kubernetes_cluster_extension.this.id
-  depends_on  = [module.guard]
+  value       = local.extension.id
 }
 
 output "name" {
@@ -39,26 +39,22 @@ output "name" {
 
 output "cluster_id" {
   description = "Resource ID of the cluster, spelt as the provider requires."
-  value       = azurerm_kubernetes_cluster_extension.this.cluster_id
-  depends_on  = [module.guard]
+  value       = local.extension.cluster_id
 }
 
 output "cluster_name" {
   description = "Name of the cluster."
-  value       = local.cluster_in_state.name
-  depends_on  = [module.guard]
+  value       = local.extension.cluster.name
 }
 
 output "cluster_resource_group" {
   description = "Resource group of the cluster."
-  value       = local.cluster_in_state.group
-  depends_on  = [module.guard]
+  value       = local.extension.cluster.group
 }
 
 output "cluster_subscription_id" {
   description = "Subscription of the cluster."
-  value       = local.cluster_in_state.subscription
-  depends_on  = [module.guard]
+  value       = local.extension.cluster.subscription
 }
 
 output "extension_type" {
@@ -70,8 +66,7 @@ output "current_version" {
   description = "Version that Azure reports as installed. It moves by itself and is not drift. After an `upgrade` to a train it lags until the next refresh."
 
   # The state shows an upgrade's result only after the next refresh. A pin is known to have arrived.
-  value      = local.upgrading && local.pinned ? var.release.extension_version : local.extension.current_version
-  depends_on = [module.guard]
+  value = local.upgrading && local.pinned ? var.release.extension_version : local.extension.current_version
 }
 
 output "extension_version" {
@@ -96,38 +91,32 @@ output "auto_upgrade_minor_version_effective" {
 
 output "release_train_effective" {
   description = "The train followed: `Stable` when nothing is set, null when pinned."
-  value       = local.pinned ? null : local.train_in_azure
-  depends_on  = [module.guard]
+  value       = local.pinned ? null : local.extension.train
 }
 
 output "follows_the_preview_train" {
   description = "Whether the extension follows the Preview train."
-  value       = local.pinned ? false : lower(local.train_in_azure) == "preview"
-  depends_on  = [module.guard]
+  value       = local.pinned ? false : lower(local.extension.train) == "preview"
 }
 
 output "release_namespace" {
   description = "Namespace of a cluster-scoped extension, else null."
-  value       = local.release_namespace
-  depends_on  = [module.guard]
+  value       = local.extension.release_namespace
 }
 
 output "target_namespace" {
   description = "Namespace of a namespace-scoped extension, else null."
-  value       = local.target_namespace
-  depends_on  = [module.guard]
+  value       = local.extension.target_namespace
 }
 
 output "implied_installation_scope" {
   description = "`cluster` or `namespace`. Known at plan when a namespace is given."
-  value       = local.target_namespace == null ? "cluster" : "namespace"
-  depends_on  = [module.guard]
+  value       = local.extension.target_namespace == null ? "cluster" : "namespace"
 }
 
 output "installs_into_namespace" {
   description = "The namespace, whichever the scope. Known at plan when given, otherwise what Azure chose."
-  value       = local.target_namespace == null ? local.release_namespace : local.target_namespace
-  depends_on  = [module.guard]
+  value       = local.extension.target_namespace == null ? local.extension.release_namespace : local.extension.target_namespace
 }
 
 output "configuration_settings" {
@@ -147,18 +136,17 @@ output "configuration_setting_count" {
 
 output "unmanaged_setting_keys" {
   description = "Public keys that Azure holds and the call does not, sorted. Known after an apply that changes the extension."
-  value       = data.azurerm_client_config.after_apply.id == "" ? [] : sort(nonsensitive(setsubtract(local.kept_keys, keys(var.configuration_protected_settings))))
-  depends_on  = [module.guard]
+  value       = data.azurerm_client_config.after_apply.id == "" ? [] : sort(nonsensitive(setsubtract(local.extension.kept_keys, keys(var.configuration_protected_settings))))
 }
 
 output "has_protected_settings" {
   description = "Whether the call has protected settings."
-  value       = local.protected_setting_count > 0
+  value       = nonsensitive(length(var.configuration_protected_settings)) > 0
 }
 
 output "protected_setting_count" {
   description = "Number of protected settings."
-  value       = local.protected_setting_count
+  value       = nonsensitive(length(var.configuration_protected_settings))
 }
 
 output "uses_marketplace_plan" {
@@ -174,13 +162,11 @@ output "plan_identifier" {
 output "aks_assigned_identity_principal_id" {
   description = "Principal ID of the identity that AKS gave the extension, else null."
   value       = local.extension.principal_id
-  depends_on  = [module.guard]
 }
 
 output "has_aks_assigned_identity" {
   description = "Whether AKS gave the extension an identity."
   value       = local.extension.principal_id != null
-  depends_on  = [module.guard]
 }
 
 output "findings" {

@@ -52,3 +52,9 @@ output "marked" {
   description = "Whether an apply has completed for each resource with the guard on."
   value       = local.marked
 }
+
+output "passed" {
+  description = "True. Whatever reads it waits for the verdict."
+  value       = true
+  depends_on  = [terraform_data.refusal]
+}
