@@ -91,7 +91,7 @@ resource "azurerm_kubernetes_cluster_trusted_access_role_binding" "vault" {
   roles                 = ["Microsoft.DataProtection/backupVaults/backup-operator"]
 
   lifecycle {
-    # A mock provider's subscription is no GUID, and there is then nothing to compare with.
+    # The first test lets a mock provider through, whose subscription is not a GUID.
     precondition {
       condition = length(data.azurerm_client_config.this.subscription_id) != 36 || alltrue([
         for subscription in concat([module.extension.cluster_subscription_id, local.vault.subscription], [for whose, parts in local.snapshot_groups : parts.subscription if whose == "own"]) :

@@ -1,6 +1,6 @@
 locals {
-  # The ID adds no text, but it is unknown while the extension is reinstalled.
-  # The configurations then go before it and return after it, as Azure asks.
+  # Made unknown while the extension is reinstalled, by appending none of its ID. Terraform
+  # then deletes the configurations first and creates them again afterwards, as Azure asks.
   cluster_id = "${module.extension.cluster_id}${substr(module.extension.id, 0, 0)}"
 
   # SSH refuses a key that lacks its last line break, as one pasted into a secret store often does.

@@ -68,7 +68,7 @@ locals {
       is_new   = module.unknown_records.is.record[key]
       old_key  = length(local.former_keys) == 0 ? key : nonsensitive(try(local.former_keys[lower(local.installs[key].cluster_id)], key))
 
-      # Until an apply has completed there is no watcher. A failed install may then be tried again, but only as it joined.
+      # Before the first apply has completed, a failed install looks like a reinstall. It passes if its inputs are unchanged.
       is_retry = module.unknown.is.shared.marker && !module.unknown.is.inputs[key] ? try(local.records[key].triggers_replace.inputs == local.joining[key].inputs, false) : false
     } if is_installed
   }

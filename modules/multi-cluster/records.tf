@@ -45,7 +45,7 @@ resource "terraform_data" "listed" {
   }
 }
 
-# State format. Up to 1.1.0 a changed entry here reinstalled its cluster. It now does so only in the first plan after that release.
+# State format. 1.1.0 reinstalls a cluster when its entry here changes. Only the first plan on such a state can still change one.
 resource "terraform_data" "moves" {
   input = terraform_data.listed.triggers_replace
 }
