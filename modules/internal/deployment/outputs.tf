@@ -1,6 +1,6 @@
 output "template" {
   description = "The template as JSON. It is sensitive only to keep plans short."
-  value       = jsonencode(local.template)
+  value       = sensitive(jsonencode(local.template)) # Terraform 1.9 passes on only this mark
   sensitive   = true
 }
 
