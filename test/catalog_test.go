@@ -155,6 +155,8 @@ func judge(t *testing.T, cases []catalogCase) [][]finding {
 
 func TestEachRuleFiresAndStaysQuiet(t *testing.T) {
 	t.Parallel()
+	skipIfShort(t)
+
 	// Terraform orders a graph of many modules in more than linear time.
 	for batch := range slices.Chunk(catalogCases, 8) {
 		for i, findings := range judge(t, batch) {

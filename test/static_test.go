@@ -62,6 +62,9 @@ func TestEveryModulePassesItsNativeTest(t *testing.T) {
 	t.Parallel()
 	for _, folder := range publicModules(t) {
 		parallel(t, folder, func(t *testing.T) {
+			if folder == "modules/azureml" || folder == multiClusterModule {
+				skipIfShort(t)
+			}
 			needsProviderOf(t, folder)
 			s := open(t, folder)
 			if folder == "modules/backup" && !testing.Short() && !strings.Contains(s.Terraform.Registry, "opentofu") {
