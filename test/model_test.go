@@ -76,7 +76,7 @@ func (h *history) address(ring string) string {
 	return h.movable(ring) + "." + h.subject.guarded
 }
 
-// describe writes the call, and for each of its outputs a resource that reads it.
+// describe writes the call, and for each of its outputs a reader to -target. A reader needs no instance for that.
 func (h *history) describe(approved, upgraded string) {
 	h.call(calls{h.name(): h.subject.call(h, approved, upgraded).completed("flux")})
 	text := h.moves

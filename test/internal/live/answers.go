@@ -62,13 +62,13 @@ func (a Answers) Table(questions []Question) string {
 	table := "| Question | Assumed | Seen | To do |\n|---|---|---|---|\n"
 	for _, q := range questions {
 		seen, answered := a[q.Text]
-		shown, todo := "<code>"+strings.NewReplacer("|", "&#124;", "\n", " ").Replace(html.EscapeString(seen))+"</code>", ""
+		shown, advice := "<code>"+strings.NewReplacer("|", "&#124;", "\n", " ").Replace(html.EscapeString(seen))+"</code>", ""
 		if !answered {
 			shown = "no answer"
 		} else if seen != q.Assumed {
-			todo = q.IfNot
+			advice = q.IfNot
 		}
-		table += fmt.Sprintf("| %s | %s | %s | %s |\n", q.Text, q.Assumed, shown, todo)
+		table += fmt.Sprintf("| %s | %s | %s | %s |\n", q.Text, q.Assumed, shown, advice)
 	}
 	return table
 }

@@ -49,10 +49,7 @@ func (r *run) backUp(ctx context.Context) error {
 	if err := r.terraform(ctx, w, "destroy", "-auto-approve"); err != nil {
 		return err
 	}
-	if err := r.arm.do(ctx, http.MethodGet, instance+backupAPI, ""); !isNotFound(err) {
-		return errors.Join(errors.New("ARM does not confirm that the backup instance is gone"), err)
-	}
-	return nil
+	return confirmGone("backup instance", r.arm.do(ctx, http.MethodGet, instance+backupAPI, ""))
 }
 
 // buildVault makes what the example expects to exist. Soft delete is off, so that the vault can go at once.

@@ -84,6 +84,14 @@ func isNotFound(err error) bool {
 	return ok && response.StatusCode == http.StatusNotFound
 }
 
+// confirmGone takes the error of a read, and accepts only "not found".
+func confirmGone(what string, err error) error {
+	if isNotFound(err) {
+		return nil
+	}
+	return errors.Join(errors.New("ARM does not confirm that the "+what+" is gone"), err)
+}
+
 // gone takes "not found" for success.
 func gone(err error) error {
 	if isNotFound(err) {

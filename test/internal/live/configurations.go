@@ -101,7 +101,7 @@ func (r *run) checkSynced(ctx context.Context) error {
 	}, string(compliant))
 }
 
-// until reads a state until it is the wanted one, which takes Azure 20 minutes at most.
+// until reads a state until it is the wanted one, and gives up after 120 polls.
 func (r *run) until(ctx context.Context, read func() (string, error), wanted string) error {
 	for tries := 120; ; tries-- {
 		state, err := read()

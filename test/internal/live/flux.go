@@ -117,20 +117,15 @@ func (r *run) uninstall(ctx context.Context) error {
 	if err := r.terraform(ctx, r.complete, "destroy", "-auto-approve", "-target="+address); err != nil {
 		return err
 	}
-	if _, err := r.read(ctx); !isNotFound(err) {
-		return errors.Join(errors.New("ARM does not confirm that the extension is gone"), err)
-	}
-	return nil
+	_, err := r.read(ctx)
+	return confirmGone("extension", err)
 }
 
 func (r *run) destroy(ctx context.Context) error {
 	if err := r.terraform(ctx, r.complete, "destroy", "-auto-approve"); err != nil {
 		return err
 	}
-	if err := r.arm.do(ctx, http.MethodGet, r.arm.group(r.Name)+resourcesAPI, ""); !isNotFound(err) {
-		return errors.Join(errors.New("ARM does not confirm that the resource group is gone"), err)
-	}
-	return nil
+	return confirmGone("resource group", r.arm.do(ctx, http.MethodGet, r.arm.group(r.Name)+resourcesAPI, ""))
 }
 
 // apply checks what the plan does to the extension, applies it, and holds the outputs against ARM.
