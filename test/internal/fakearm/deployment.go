@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"path"
 	"strings"
+	"time"
 )
 
 const (
@@ -101,6 +102,11 @@ func (s *Server) deploy(id string, call Request) reply {
 		} else {
 			op = answer.started
 		}
+	}
+
+	// A deployment's name ends in its plan's time, in whole seconds, so the next plan must start in a later one.
+	if next := time.Now().Truncate(time.Second).Add(time.Second); op.ends.Before(next) {
+		op.ends = next
 	}
 	return s.accept(http.StatusCreated, id, encode(document{"id": encode(id)}), op)
 }
