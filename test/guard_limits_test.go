@@ -15,6 +15,11 @@ import (
 	"terraform-azurerm-kubernetes-cluster-extension/test/internal/fakearm"
 )
 
+const (
+	unknownModule      = "modules/internal/unknown/main.tf"
+	treatsUnknownsAnew = "treats unknown values in a new way"
+)
+
 // mutate replaces text in the stack's copy of the product, and returns how to undo that.
 func (s *stack) mutate(file, from, to string) (undo func()) {
 	s.t.Helper()
@@ -24,10 +29,17 @@ func (s *stack) mutate(file, from, to string) (undo func()) {
 	return func() { s.write("../"+file, text) }
 }
 
+// outputsTurnKnown makes a module's guard see a record's output as known whenever its input is.
+func (s *stack) outputsTurnKnown(module, output string) {
+	s.t.Helper()
+	s.mutate("modules/"+module+"/guard.tf", output, strings.Replace(output, ".output", ".input", 1))
+	s.mutate(unknownModule, "probe[*].output", "probe[*].input")
+}
+
 func TestEveryGuardFailsClosedIfTerraformChanges(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)
-	const unknownModule, theTest = "modules/internal/unknown/main.tf", "can([index([], value), true][1])"
+	const theTest = "can([index([], value), true][1])"
 	for name, c := range map[string]struct {
 		call, change args
 		record       string // whose output the guard reads
@@ -47,17 +59,30 @@ func TestEveryGuardFailsClosedIfTerraformChanges(t *testing.T) {
 			s.call(calls{"flux": c.call.with(c.change)})
 			for _, verdict := range []string{"true", "false"} {
 				undo := s.mutate(unknownModule, theTest, verdict)
-				s.refuses("treats unknown values in a new way")
+				s.refuses(treatsUnknownsAnew)
 				undo()
 			}
 			if c.record != "" {
-				// As if a record's output were known whenever its input is.
-				s.mutate("modules/"+name+"/guard.tf", c.record, strings.Replace(c.record, ".output", ".input", 1))
-				s.mutate("modules/"+name+"/guard.tf", "one(terraform_data.probe)", "one([for probe in terraform_data.probe : { id = probe.id, output = probe.input }])")
-				s.refuses("treats unknown values in a new way")
+				s.outputsTurnKnown(name, c.record)
+				s.refuses(treatsUnknownsAnew)
 			}
 		})
 	}
+}
+
+func TestTheGuardOfRenamedKeysFailsClosedIfTerraformChanges(t *testing.T) {
+	t.Parallel()
+	skipIfShort(t)
+	s := installed(t, fakearm.Options{}, multiCluster(map[string]string{"old": ""}, nil))
+	s.call(calls{"flux": multiCluster(map[string]string{"new": "cluster_id = " + quote(fakearm.ClusterID("old"))}, nil)})
+	s.write("moved.tf", fmt.Sprintf("moved {\n  from = %s\n  to = %s\n}\n", onCluster("old"), onCluster("new")))
+	s.apply()
+
+	// Only the record's output shows a rename back to the first key.
+	s.write("moved.tf", "")
+	s.call(calls{"flux": multiCluster(map[string]string{"old": ""}, nil)})
+	s.outputsTurnKnown("multi-cluster", "terraform_data.keys[*].output")
+	s.refuses(treatsUnknownsAnew)
 }
 
 func TestACallKeepsRecordsOnlyForWhatItUses(t *testing.T) {

@@ -63,21 +63,11 @@ resource "terraform_data" "kept" {
   depends_on = [azurerm_data_protection_backup_instance_kubernetes_cluster.this, time_sleep.roles]
 }
 
-# Lets module.unknown check that a changing record's output is still unknown at plan.
-resource "terraform_data" "probe" {
-  count = var.prevent_replacement ? 1 : 0
-  input = "probe"
-
-  lifecycle {
-    replace_triggered_by = [terraform_data.kept]
-  }
-}
-
 module "unknown" {
   source = "../internal/unknown"
 
-  values = { for name in ["instance", "policy", "container"] : name => { id = try(terraform_data.kept[name].id, null), output = try(terraform_data.kept[name].output, null) } }
-  probe  = one(terraform_data.probe)
+  values        = { for name in ["instance", "policy", "container"] : name => { id = try(terraform_data.kept[name].id, null), output = try(terraform_data.kept[name].output, null) } }
+  record_inputs = values(terraform_data.kept)[*].input
 }
 
 locals {

@@ -25,16 +25,6 @@ resource "terraform_data" "guard" {
   depends_on = [module.extension.id]
 }
 
-# Lets module.unknown check that a changing record's output is still unknown at plan.
-resource "terraform_data" "probe" {
-  count = var.prevent_replacement ? 1 : 0
-  input = "probe"
-
-  lifecycle {
-    replace_triggered_by = [terraform_data.guard]
-  }
-}
-
 locals {
   # Unknown at plan whenever the extension has any change, because the root can tell which keys
   # Azure kept only after the apply. Its other outputs stay known through an update.
@@ -43,8 +33,8 @@ locals {
 
 module "unknown" {
   source = "../internal/unknown"
-  probe  = one(terraform_data.probe)
 
+  record_inputs = [for record in terraform_data.guard : jsonencode(record.input)]
   values = {
     creates  = { record = one(terraform_data.guard[*].id), extension = module.extension.id }
     changes  = { record = jsonencode(terraform_data.guard[*].output), extension = local.extension_change_signal }

@@ -45,6 +45,7 @@ resource "terraform_data" "keys" {
 module "unknown" {
   source = "../internal/unknown"
 
+  record_inputs = terraform_data.keys[*].input
   values = {
     extension = { for key, extension in local.in_state : key => extension.id }
     inputs    = { for key, joining in local.joining : key => joining.inputs }

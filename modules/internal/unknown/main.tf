@@ -12,16 +12,24 @@ variable "values" {
   nullable    = false
 }
 
-variable "probe" {
-  description = "For a caller that relies on a record's output: a record with a constant input that is replaced whenever that one changes."
-  type        = object({ id = string, output = string })
-  default     = { id = "", output = "" }
+variable "record_inputs" {
+  description = "The inputs of the records whose outputs are among the values."
+  type        = list(string)
+  default     = []
   nullable    = false
+}
+
+# Replaced whenever one of those records changes, to show that an output still turns unknown.
+resource "terraform_data" "probe" {
+  count = min(1, length(var.record_inputs))
+
+  input            = "probe"
+  triggers_replace = sensitive(var.record_inputs) # only to keep plans short
 }
 
 locals {
   # timestamp() is unknown at plan. At apply it is a date, which tonumber() refuses.
-  probes   = { "(probes)" = { known = "text", time = timestamp(), id = var.probe.id, output = var.probe.output } }
+  probes   = { "(probes)" = { known = "text", time = timestamp(), id = one(terraform_data.probe[*].id), output = one(terraform_data.probe[*].output) } }
   planning = can([tonumber(timestamp()), true][1])
 
   unknown = {
