@@ -37,7 +37,6 @@ module "guard" {
   resources           = { extension = { id = azurerm_kubernetes_cluster_extension.this.id, watcher_id = one(terraform_data.guard[*].id) } }
   prevent_replacement = var.prevent_replacement
   must_exist          = local.must_exist
-  missing_message     = local.missing_message
 
   replaced_message = <<-EOT
     The extension "${local.asked.name}" would be uninstalled and installed again, and prevent_replacement is on. The call asks for ${local.asked.release}. The plan above marks the cause with "forces replacement", unless that is -replace or a taint.

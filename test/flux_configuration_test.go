@@ -244,7 +244,7 @@ func TestAConfigurationIsAdoptedFromTheFluxModuleWithoutItsSecret(t *testing.T) 
 	adopted := syncing(overHTTPS).with(fromVault("https_key", version)).with(adopting)
 	s.call(calls{"flux": ready("flux", "aks", nil), "apps": adopted})
 	s.write("forget.tf", s.documented(configurationPage, "From modules/flux", "hcl"))
-	s.refuses(`"apps" would be created or replaced, and adopting is on`)
+	s.refuses("would be created or replaced, and adopting is on: apps.")
 
 	s.write("import.tf", s.documented(configurationPage, "Adopt a configuration", "hcl")+"variable \"cluster_id\" { default = "+adopted["cluster_id"]+" }\n")
 	s.call(calls{"flux": ready("flux", "aks", nil), "apps": adopted.with(args{"scope": `"cluster"`})})

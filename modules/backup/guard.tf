@@ -32,12 +32,6 @@ module "guard" {
     The backup instance would be deleted and created again, or its policy would, and prevent_replacement is on. That can cost recovery points. The plan above marks the cause with "forces replacement".
     If the cluster was lost, follow docs/restore.md, which keeps the instance. Otherwise undo the change, or make the call match Azure. Or, to go ahead, set prevent_replacement = false for one apply.
   EOT
-
-  missing_message = <<-EOT
-    The backup instance or its policy would be created or replaced, and adopting is on. Find them in the plan above.
-      "will be created": no import or moved block leads to it. Check the block's ID, and its address, which ends in "this" for a move and in "this[0]" for an import.
-      "must be replaced": copy the old value marked "forces replacement" into names, schedule or contents.
-  EOT
 }
 
 moved {

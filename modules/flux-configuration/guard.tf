@@ -18,10 +18,4 @@ module "guard" {
     The Flux configuration "{labels}" would be deleted and created again, and prevent_replacement is on. With garbage collection on, Flux would delete all that it applied. The plan above marks the cause with "forces replacement", unless that is -replace or a taint.
     Undo the change. Or, to go ahead, set prevent_replacement = false for one apply.
   EOT
-
-  missing_message = <<-EOT
-    The Flux configuration "{labels}" would be created or replaced, and adopting is on. Find it in the plan above.
-      "will be created": no import block leads to it. Check the block's address and ID.
-      "must be replaced": copy the old value marked "forces replacement" into the call.
-  EOT
 }

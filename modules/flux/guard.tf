@@ -58,10 +58,4 @@ module "guard" {
     If the plan only creates one, after a failed apply, the guard cannot tell. Let it through with -replace='<this call's address>.terraform_data.guarded["<name>"]'.
     Otherwise undo the change. Or, to go ahead, set prevent_replacement = false for one apply.
   EOT
-
-  missing_message = <<-EOT
-    These Flux configurations would be created or replaced, and adopting is on: {labels}. Find them in the plan above.
-      "will be created": no import or moved block leads to it. Check the block's address and ID.
-      "must be replaced": copy the old value marked "forces replacement" into the call.
-  EOT
 }

@@ -43,7 +43,11 @@ resource "terraform_data" "refusal" {
 
     precondition {
       condition     = length(local.missing) == 0
-      error_message = nonsensitive(replace(var.missing_message, "{labels}", join(", ", local.missing)))
+      error_message = <<-EOT
+        These would be created or replaced, and adopting is on: ${nonsensitive(join(", ", local.missing))}. Find them in the plan above.
+          "will be created": no import or moved block leads to it. Check the block's address and ID.
+          "must be replaced": copy the old value marked "forces replacement" into the call.
+      EOT
     }
   }
 }

@@ -21,9 +21,3 @@ variable "replaced_message" {
   type        = string
   nullable    = false
 }
-
-variable "missing_message" {
-  description = "What `must_exist` says, in the same way."
-  type        = string
-  nullable    = false
-}
