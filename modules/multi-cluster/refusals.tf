@@ -5,6 +5,14 @@ locals {
     ]))
   }
 
+  moved_blocks = [for key in local.refused.rename : <<-EOT
+    moved {
+      from = <this call's address>.azurerm_kubernetes_cluster_extension.this[${local.installing[key].old_key == key ? "\"<the old key>\"" : jsonencode(local.installing[key].old_key)}]
+      to   = <this call's address>.azurerm_kubernetes_cluster_extension.this[${jsonencode(key)}]
+    }
+    EOT
+  ]
+
   mismatch_refusal = <<-EOT
     The extension in Azure is not the one that this call describes. Azure holds:
       ${nonsensitive(join("\n  ", local.mismatches))}
@@ -33,12 +41,7 @@ resource "terraform_data" "refusal" {
       condition     = length(local.refused.rename) == 0
       error_message = <<-EOT
         A key of clusters was renamed, which would uninstall its extension, and prevent_replacement is on. Add this, and check "from" against what the plan above destroys:
-        %{for key in local.refused.rename~}
-          moved {
-            from = <this call's address>.azurerm_kubernetes_cluster_extension.this[${local.installing[key].old_key == key ? "\"<the old key>\"" : jsonencode(local.installing[key].old_key)}]
-            to   = <this call's address>.azurerm_kubernetes_cluster_extension.this[${jsonencode(key)}]
-          }
-        %{endfor~}
+        ${join("", local.moved_blocks)}
         If the state already has the new key, apply once with -replace='<this call's address>.terraform_data.keys[0]' instead.
       EOT
     }
