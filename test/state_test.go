@@ -18,7 +18,7 @@ import (
 )
 
 // stateFormats holds one commit for each format that a release has written.
-var stateFormats = map[string]string{"1": "97a6780", "2": "7d663a5"}
+var stateFormats = map[string]string{"1": "97a6780", "2": "7d663a5", "3": "889d981"}
 
 var lastFormat = fmt.Sprint(len(stateFormats))
 
