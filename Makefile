@@ -29,9 +29,9 @@ test-all: ## Run the gate and every other offline test
 test-failures: ## Run the tests of failed upgrades and syncs, which azurerm handles differently from 4.75
 	go test ./test -run 'Failed(Upgrade|Sync)|Denied|AFailureStops' -count=1 -timeout 30m
 
-model: ## Run 20 random histories of each guard, from a new seed or SEED=number
+model: ## Run 20 random histories of each guard, from a new seed or SEED=number, and shrink one that fails
 	seed=$${SEED:-$$(date +%s)} && echo "To repeat this run: make model SEED=$$seed" && \
-	go test ./test -run '^TestNoHistory' -count=1 -timeout 80m -histories=20 -seed="$$seed"
+	go test ./test -run '^TestNoHistory' -count=1 -timeout 80m -rapid.checks=20 -rapid.shrinktime=20m -rapid.seed="$$seed"
 
 matrix: $(MATRIX) ## Run the gate on each supported binary and provider, one axis at a time
 

@@ -1,10 +1,10 @@
 locals {
   # The ID is rebuilt from its parts because Azure prints "resourcegroups", which the provider refuses.
-  cluster    = regex("(?i)^/subscriptions/(?P<subscription>[^/]+)/resourceGroups/(?P<group>[^/]+)/.+/(?P<name>[^/]+)$", var.cluster_id)
-  cluster_id = "/subscriptions/${local.cluster.subscription}/resourceGroups/${local.cluster.group}/providers/Microsoft.ContainerService/managedClusters/${local.cluster.name}"
+  id_parts   = split("/", var.cluster_id)
+  cluster_id = "/subscriptions/${local.id_parts[2]}/resourceGroups/${local.id_parts[4]}/providers/Microsoft.ContainerService/managedClusters/${local.id_parts[8]}"
 
-  pinned = var.release.extension_version != null
-  train  = coalesce(var.release.release_train, "Stable")
+  pin   = var.release.extension_version
+  train = coalesce(var.release.release_train, "Stable")
 
   # Leaves out null values. "value != null" would make the whole map unknown if one value were.
   settings = tomap({ for key, value in var.configuration_settings : key => value if can([lower(value), true][1]) })
@@ -15,8 +15,8 @@ resource "azurerm_kubernetes_cluster_extension" "this" {
   cluster_id     = local.cluster_id
   extension_type = var.extension_type
 
-  version           = local.version_in_azure
-  release_train     = local.version_in_azure == null ? local.train : null
+  version           = local.pin
+  release_train     = local.pin == null ? local.train : null
   release_namespace = var.namespaces.release_namespace
   target_namespace  = var.namespaces.target_namespace
 
@@ -46,41 +46,39 @@ resource "azurerm_kubernetes_cluster_extension" "this" {
     }
   }
 
-  depends_on = [module.report]
+  depends_on = [module.resend.attempt_ids]
 
   lifecycle {
-    # See caseless.tf.
-    ignore_changes       = [cluster_id, extension_type, release_train]
-    replace_triggered_by = [terraform_data.reinstall]
+    # All that would make the provider reinstall. So self shows what Azure holds, and its ID is unknown only in an install.
+    ignore_changes       = [name, cluster_id, extension_type, version, release_train, release_namespace, target_namespace, plan]
+    replace_triggered_by = [terraform_data.replace]
 
     postcondition {
-      condition = alltrue([
-        lower(self.cluster_id) == local.caseless.cluster_id,
-        lower(self.extension_type) == local.caseless.extension_type,
-        local.pinned || local.upgrading ? true : lower(self.release_train) == local.caseless.release_train,
+      condition = can([index([], self.id), true][1]) ? true : alltrue([
+        for field, asked in local.fixed : lower(try(coalesce(self[field]), coalesce(self.plan[0][trimprefix(field, "plan.")]), "")) == lower(asked)
       ])
-      error_message = nonsensitive(<<-EOT
-        The extension in Azure is not the one that this call describes, and making it so would uninstall it.
-          Azure: type ${self.extension_type}, train ${coalesce(self.release_train, "(none)")}, cluster ${self.cluster_id}
-          Call:  type ${var.extension_type}, train ${local.pinned ? "(pinned)" : local.train}, cluster ${local.cluster_id}
-        To keep it as it is, correct the call. To change its train in place, add:
-          upgrade = { from_version = "${coalesce(self.version, "auto")}", location = "<an Azure region>" }
-        To reinstall it and lose what it holds, apply once with -replace and without prevent_replacement, adopting or upgrade.
-      EOT
-      )
-    }
-
-    # The ID is unknown exactly when the plan installs or reinstalls. modules/internal/unknown explains the test.
-    postcondition {
-      condition     = !(local.must_exist && can([index([], self.id), true][1]))
-      error_message = local.missing_message
+      error_message = nonsensitive(join("\n", concat(
+        ["The extension in Azure differs from the call, and only a reinstall could change that."],
+        [
+          for field, held in { for field, _ in local.fixed : field => try(coalesce(self[field]), coalesce(self.plan[0][trimprefix(field, "plan.")]), "") } :
+          issensitive("${held}${local.fixed[field]}") ? "  ${field}: (sensitive)" : "  ${field}: Azure has \"${held}\", the call has \"${local.fixed[field]}\""
+          if lower(held) != lower(local.fixed[field])
+        ],
+        [
+          "To keep it, give the call Azure's value. If a value is unknown, first apply what it comes from, with -target.",
+          "To reinstall it and lose what it holds, apply with -replace='<call>.azurerm_kubernetes_cluster_extension.this'. In a ready module, <call> ends in .module.extension. A new name, cluster or type also passes with prevent_replacement = false.",
+        ],
+      )))
     }
 
     postcondition {
-      condition = local.upgrading && !local.namespace_given && module.catalog.usual_namespace != null ? alltrue([
-        for namespace in compact([self.target_namespace, self.release_namespace]) : namespace == module.catalog.usual_namespace
-      ]) : true
-      error_message = "upgrade sends the extension's scope again, and Azure holds one that the call does not name. Add this, which changes nothing: namespaces = ${jsonencode({ for field in ["release_namespace", "target_namespace"] : field => self[field] if length(compact([self[field]])) > 0 })}"
+      condition     = can([index([], self.id), true][1]) || !can([index([], coalesce(local.pin, local.train)), true][1])
+      error_message = "release is unknown until apply, so the plan cannot tell whether to upgrade the extension. Write it as a literal or a variable, or first apply what it comes from, with -target."
+    }
+
+    postcondition {
+      condition     = !(var.adopting && can([index([], self.id), true][1]))
+      error_message = "The extension would be installed or reinstalled, and adopting is on. Check the address and the ID in your import or moved block."
     }
   }
 }

@@ -1,35 +1,21 @@
 locals {
   namespace_given = var.namespaces.release_namespace != null || var.namespaces.target_namespace != null
 
-  # Outputs read the extension only through this, which waits for the guard. So a -target on whatever uses one is guarded too.
   extension = {
-    guard_passed = module.guard[*].passed
-
-    id         = azurerm_kubernetes_cluster_extension.this.id
-    cluster_id = azurerm_kubernetes_cluster_extension.this.cluster_id
-    kept_keys  = local.kept_keys
-
     # From the state, whose letter case stays when the call's changes.
-    cluster = regex("(?i)^/subscriptions/(?P<subscription>[^/]+)/resourceGroups/(?P<group>[^/]+)/.+/(?P<name>[^/]+)$", azurerm_kubernetes_cluster_extension.this.cluster_id)
+    id_parts = split("/", azurerm_kubernetes_cluster_extension.this.cluster_id)
 
     # The provider writes "" for a value that Azure left out. Outputs say null.
-    current_version   = one(compact([azurerm_kubernetes_cluster_extension.this.current_version]))
     principal_id      = one(compact(azurerm_kubernetes_cluster_extension.this.aks_assigned_identity[*].principal_id))
     release_namespace = local.namespace_given ? var.namespaces.release_namespace : one(compact([azurerm_kubernetes_cluster_extension.this.release_namespace]))
     target_namespace  = local.namespace_given ? var.namespaces.target_namespace : one(compact([azurerm_kubernetes_cluster_extension.this.target_namespace]))
-
-    # The call's spelling, unless Azure really holds another train.
-    train = (
-      local.upgrading || lower(coalesce(azurerm_kubernetes_cluster_extension.this.release_train, local.train)) == local.caseless.release_train
-      ? local.train
-      : azurerm_kubernetes_cluster_extension.this.release_train
-    )
   }
 }
 
 output "id" {
-  description = "Resource ID of the extension."
-  value       = local.extension.id
+  description = "Resource ID of the extension. What uses it waits for an upgrade too."
+  value       = azurerm_kubernetes_cluster_extension.this.id
+  depends_on  = [module.upgrade]
 }
 
 output "name" {
@@ -39,22 +25,22 @@ output "name" {
 
 output "cluster_id" {
   description = "Resource ID of the cluster, spelt as the provider requires."
-  value       = local.extension.cluster_id
+  value       = azurerm_kubernetes_cluster_extension.this.cluster_id
 }
 
 output "cluster_name" {
   description = "Name of the cluster."
-  value       = local.extension.cluster.name
+  value       = local.extension.id_parts[8]
 }
 
 output "cluster_resource_group" {
   description = "Resource group of the cluster."
-  value       = local.extension.cluster.group
+  value       = local.extension.id_parts[4]
 }
 
 output "cluster_subscription_id" {
   description = "Subscription of the cluster."
-  value       = local.extension.cluster.subscription
+  value       = local.extension.id_parts[2]
 }
 
 output "extension_type" {
@@ -63,15 +49,13 @@ output "extension_type" {
 }
 
 output "current_version" {
-  description = "Version that Azure reports as installed. It moves by itself and is not drift. After an `upgrade` to a train it lags until the next refresh."
-
-  # The state shows an upgrade's result only after the next refresh. A pin is known to have arrived.
-  value = local.upgrading && local.pinned ? var.release.extension_version : local.extension.current_version
+  description = "Version that Azure reports as installed. It moves by itself and is not drift."
+  value       = local.sends ? module.upgrade[0].versions.this : one(compact([azurerm_kubernetes_cluster_extension.this.current_version]))
 }
 
 output "extension_version" {
   description = "The pinned version as given, else null."
-  value       = var.release.extension_version
+  value       = local.pin
 }
 
 output "release_train" {
@@ -81,22 +65,22 @@ output "release_train" {
 
 output "version_is_pinned" {
   description = "Whether the call pins a version."
-  value       = local.pinned
+  value       = local.pin != null
 }
 
 output "auto_upgrade_minor_version_effective" {
   description = "Whether Azure installs minor and patch releases by itself: true unless pinned."
-  value       = !local.pinned
+  value       = local.pin == null
 }
 
 output "release_train_effective" {
   description = "The train followed: `Stable` when nothing is set, null when pinned."
-  value       = local.pinned ? null : local.extension.train
+  value       = local.pin == null ? local.train : null
 }
 
 output "follows_the_preview_train" {
   description = "Whether the extension follows the Preview train."
-  value       = local.pinned ? false : lower(local.extension.train) == "preview"
+  value       = lower(local.release) == "preview"
 }
 
 output "release_namespace" {
@@ -136,7 +120,7 @@ output "configuration_setting_count" {
 
 output "unmanaged_setting_keys" {
   description = "Public keys that Azure holds and the call does not, sorted. Known after an apply that changes the extension."
-  value       = data.azurerm_client_config.after_apply.id == "" ? [] : sort(nonsensitive(setsubtract(local.extension.kept_keys, keys(var.configuration_protected_settings))))
+  value       = data.azurerm_client_config.after_apply.id == "" ? [] : sort(nonsensitive(setsubtract(local.kept_keys, keys(var.configuration_protected_settings))))
 }
 
 output "has_protected_settings" {
@@ -195,8 +179,8 @@ output "required_rbac_actions" {
 }
 
 output "inputs_that_force_replacement" {
-  description = "Inputs whose change uninstalls and reinstalls the extension. With `upgrade`, `release` does not."
-  value       = ["name", "cluster_id", "extension_type", "release", "namespaces", "plan"]
+  description = "Inputs that only a reinstall can change."
+  value       = ["name", "cluster_id", "extension_type", "namespaces", "plan"]
 }
 
 output "settings_are_interpreted_by_the_extension_not_validated_by_azure" {

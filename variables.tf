@@ -81,7 +81,7 @@ variable "extension_type" {
 
 variable "release" {
   description = <<-EOT
-    What to install. Set one field at most. Neither means auto-upgrade on the Stable train.
+    What to install. A change upgrades in place. Set one field at most. Neither means auto-upgrade on the Stable train.
 
     - `extension_version`: a version to pin, which stops patches.
     - `release_train`: a train to follow, such as `Preview`.
@@ -148,32 +148,28 @@ variable "release" {
 
 variable "upgrade" {
   description = <<-EOT
-    Moves an installed extension to `release` in place. While it is set, no plan installs or reinstalls. Null means no upgrade.
+    Options for the deployment that moves a changed `release` in place. Rarely needed.
 
-    - `from_version`: the pin that Azure holds now, or `auto` if it holds none.
-    - `location`: the region where Azure keeps the deployment's record. It need not be the cluster's.
-    - `release_train`: the train that a new pin is looked up on. Null means Stable.
+    - `location`: the region where Azure keeps the deployment's record. Null means that of the cluster's resource group.
+    - `release_train`: the train that a pin is looked up on. Null means the one that Azure holds.
+    - `resend`: any text, such as a date. A new one sends the whole call again, as a `Failed` extension needs.
   EOT
   type = object({
-    from_version  = string
-    location      = string
+    location      = optional(string)
     release_train = optional(string)
+    resend        = optional(string)
   })
-  default = null
+  default  = {}
+  nullable = false
 
   validation {
-    condition     = var.upgrade == null ? true : can(regex("^((?i)auto|\\d+\\.\\d+\\.\\d+([-+][0-9A-Za-z.+-]+)?)$", var.upgrade.from_version))
-    error_message = "upgrade.from_version must be the pin that Azure holds now, as a quoted x.y.z or x.y.z-suffix, or \"auto\" for an extension that follows a train."
-  }
-
-  validation {
-    condition     = var.upgrade == null ? true : can(regex("^[A-Za-z][A-Za-z0-9 ]*$", var.upgrade.location))
+    condition     = var.upgrade.location == null ? true : can(regex("^[A-Za-z][A-Za-z0-9 ]*$", var.upgrade.location))
     error_message = "upgrade.location is not a region's name. Write one such as \"westeurope\"."
   }
 
   validation {
-    condition     = try(var.upgrade.release_train, null) == null ? true : can(regex("^[A-Za-z][\\w.-]*$", var.upgrade.release_train))
-    error_message = "upgrade.release_train is not a train's name. Write one word, such as \"Preview\", or leave it out for Stable."
+    condition     = var.upgrade.release_train == null ? true : can(regex("^[A-Za-z][\\w.-]*$", var.upgrade.release_train))
+    error_message = "upgrade.release_train is not a train's name. Write one word, such as \"Preview\", or leave it out."
   }
 }
 
@@ -327,14 +323,14 @@ variable "timeouts" {
 }
 
 variable "prevent_replacement" {
-  description = "Turns on the guard, which fails a plan that would delete something in order to create it again."
+  description = "The guard: fails a plan in which a change could be made only by deleting something and creating it again. `-replace` passes."
   type        = bool
-  default     = false
+  default     = true
   nullable    = false
 }
 
 variable "adopting" {
-  description = "Set for the run that imports or moves in what already exists. It fails a plan that would create or replace it instead."
+  description = "Set for the run that imports or moves in what already exists. It fails a plan that would create, replace or upgrade it instead."
   type        = bool
   default     = false
   nullable    = false

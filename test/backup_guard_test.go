@@ -40,11 +40,10 @@ func TestNothingDeletesTheBackupInstanceUnderTheGuard(t *testing.T) {
 	s.apply()
 	made := output[backupOutputs](s, "backup")
 
-	for _, address := range []string{instanceAddress, policyAddress} {
-		s.refusesWith([]string{"-replace=module.backup." + address}, instanceWouldGo)
-	}
 	require.NoError(t, s.azure.Rewrite(made.Policy, "P7D", "P30D"))
 	s.refuses(instanceWouldGo)
+	s.call(calls{"backup": call.with(guardOff).with(args{"schedule": "{ retention_days = 30 }"})})
+	assert.Empty(t, s.plan().destroys(), "a call that is edited to match Azure replaces nothing, even with the guard off")
 	require.NoError(t, s.azure.Rewrite(made.Policy, "P30D", "P7D"))
 
 	for _, c := range []struct {
@@ -53,11 +52,13 @@ func TestNothingDeletesTheBackupInstanceUnderTheGuard(t *testing.T) {
 	}{
 		{args{"vault": strings.Replace(call["vault"], quote(example.VaultID), afterApply(example.VaultID), 1)}, instanceWouldGo},
 		{args{"schedule": "{ retention_days = " + afterApply("7") + " }"}, instanceWouldGo},
-		{args{"backups_enabled": "false"}, "would delete the backup instance or its policy"},
-		{args{"existing_policy": "{ id = " + quote(made.Policy) + " }"}, "would delete the backup instance or its policy"},
+		{args{"schedule": `{ time_zone = "UTC", retention_rules = [{ name = "a", priority = 1, duration = "P1W", days_of_week = ["Monday"] }] }`}, `the call has "a 1 P1W Monday"`},
+		{guardOff.with(args{"contents": `{ excluded_namespaces = ["a"], volume_snapshots_enabled = false }`}), `contents.volume_snapshots_enabled: Azure has "true", the call has "false"`},
+		{args{"backups_enabled": "false"}, "would delete the backup instance"},
+		{args{"existing_policy": "{ id = " + quote(made.Policy) + " }"}, "would delete the backup policy"},
 		{args{"storage_container_id": quote(example.ContainerID + "-2")}, "The storage container would change"},
 		{args{"configuration_settings": `{ "configuration.backupStorageLocation.bucket" = "other" }`}, "The storage container would change"},
-		{guardOff.with(adopting).with(args{"names": `{ instance = "other" }`}), "would be created or replaced, and adopting is on"},
+		{guardOff.with(adopting).with(args{"names": `{ instance = "other" }`}), `the call has "other"`},
 	} {
 		s.call(calls{"backup": call.with(c.change)})
 		s.refuses(c.says)
@@ -66,7 +67,6 @@ func TestNothingDeletesTheBackupInstanceUnderTheGuard(t *testing.T) {
 	s.call(calls{"backup": call})
 	s.plansNothing()
 	s.azure.Remove(made.Instance)
-	s.refusesWith([]string{"-replace=module.backup." + policyAddress}, instanceWouldGo)
 	s.apply()
 	assert.Equal(t, []string{"PUT backupInstances/" + path.Base(made.Instance)}, summary(s.azure.TakeWrites()), "a deleted instance returns")
 
@@ -74,12 +74,29 @@ func TestNothingDeletesTheBackupInstanceUnderTheGuard(t *testing.T) {
 	s.azure.Remove(made.Policy)
 	s.apply()
 	assert.Len(t, s.azure.TakeWrites(), 2, "and so does a deleted policy")
+
+	for _, step := range []struct {
+		change  args
+		flags   []string
+		deletes int
+	}{
+		{args{"schedule": "{ retention_days = 30 }"}, []string{"-replace=module.backup." + instanceAddress, "-replace=module.backup." + policyAddress}, 2},
+		{args{"names": `{ instance = "second" }`, "storage_container_id": quote(example.ContainerID + "-2"), "prevent_replacement": "false"}, nil, 1},
+		{args{"prevent_replacement": ""}, nil, 0},
+		{args{"backups_enabled": "false", "prevent_replacement": "false"}, nil, 2},
+		{args{"prevent_replacement": ""}, nil, 0},
+	} {
+		call = call.with(step.change)
+		s.call(calls{"backup": call})
+		s.apply(step.flags...)
+		assert.Len(t, deletes(matching(s.azure.TakeWrites(), "/backupVaults/")), step.deletes, step.change)
+	}
 }
 
 func TestALostClusterKeepsItsBackupsUntilItsSuccessorHasItsOwn(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)
-	const page = "docs/restore.md"
+	const page = "modules/backup/README.md"
 	s := newStack(t, protectedAtOnce)
 	s.call(calls{"backup": backupOf("lost", nil)})
 	s.apply()
@@ -87,7 +104,7 @@ func TestALostClusterKeepsItsBackupsUntilItsSuccessorHasItsOwn(t *testing.T) {
 
 	s.azure.Remove(fakearm.ClusterID("lost"))
 	s.call(calls{"backup": backupOf("successor", nil)})
-	s.refuses(instanceWouldGo, "follow "+page)
+	s.refuses(instanceWouldGo, `follow "Restore"`)
 
 	s.followIn(page, "Keep the old instance")
 	successor := backupOf("successor", args{"cluster_principal_id": quote(example.IdentityPrincipal), "storage_container_id": quote(example.ContainerID + "-2")})
@@ -114,7 +131,7 @@ func TestALostClusterKeepsItsBackupsUntilItsSuccessorHasItsOwn(t *testing.T) {
 func TestAnInstanceInAnImmutableVaultIsLeftBehindWithItsRoles(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)
-	const page = "docs/restore.md"
+	const page = "modules/backup/README.md"
 	s := newStack(t, protectedAtOnce)
 	s.call(calls{"backup": backupOf("aks", nil)})
 	s.apply()
@@ -162,7 +179,7 @@ func TestAHandBuiltBackupIsAdoptedWithoutAWrite(t *testing.T) {
 				}`,
 			}))
 			s.call(calls{"backup": call})
-			s.refuses("would be created or replaced, and adopting is on")
+			s.refuses(`names.instance: Azure has "aks"`)
 
 			s.call(calls{"backup": call.with(args{"names": `{ instance = "aks", policy = "weekly", trusted_access = "vault" }`})})
 			s.apply()

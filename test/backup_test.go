@@ -11,7 +11,7 @@ import (
 	"terraform-azurerm-kubernetes-cluster-extension/test/internal/fakearm"
 )
 
-const instanceWouldGo = "The backup instance would be deleted and created again"
+const instanceWouldGo = "The backup instance or its policy in Azure differs from the call"
 
 func TestTheBackupExampleGrantsEveryRoleBeforeItProtectsTheCluster(t *testing.T) {
 	t.Parallel()
@@ -59,7 +59,7 @@ func TestTheBackupExampleGrantsEveryRoleBeforeItProtectsTheCluster(t *testing.T)
 	s.write("main_override.tf", `module "backup" { schedule = { retention_days = 30 } }`)
 	refusal := s.fails("plan")
 	assert.Contains(t, refusal, instanceWouldGo)
-	assert.Contains(t, refusal, `"P7D" -> "P30D" # forces replacement`)
+	assert.Contains(t, refusal, `schedule.retention_days: Azure has "P7D", the call has "P30D"`)
 
 	s.destroy()
 	deleted := s.azure.TakeWrites()

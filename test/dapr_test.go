@@ -43,8 +43,10 @@ func TestDaprGuardsTheSettingsThatAzureCannotChange(t *testing.T) {
 		"configuration_settings":    `{ "dapr_placement.logLevel" = "debug", "dapr_placement.extraEnvVars.A" = sensitive(` + secretsFile + `.certificate) }`,
 	})
 	s.call(calls{"dapr": changed})
-	refusal := s.refuses(daprCannotChange, `"global.ha.enabled" = "true" -> "false"`)
-	assert.NotContains(t, refusal, "-replace=<this module>.module.extension")
+	s.refuses(daprCannotChange, `"global.ha.enabled" = "true" -> "false"`)
+
+	s.call(calls{"dapr": call.with(args{"configuration_settings": `{ "dapr_scheduler.cluster.storageSize" = "4Gi" }`})})
+	s.refuses(daprCannotChange)
 
 	s.call(calls{"dapr": call.with(args{"configuration_settings": `{ "dapr_placement.logLevel" = ` + afterApply("debug") + ` }`})})
 	s.refuses(daprCannotChange)
@@ -53,12 +55,12 @@ func TestDaprGuardsTheSettingsThatAzureCannotChange(t *testing.T) {
 	s.apply()
 	assert.Equal(t, []string{"PATCH extensions/dapr"}, summary(s.azure.TakeWrites()), "other settings still update")
 
-	s.call(calls{"dapr": changed.with(args{"prevent_replacement": "false"})})
+	s.call(calls{"dapr": changed})
 	s.run("apply", "-auto-approve", "-replace=module.dapr.module.extension."+extensionAddress)
 	assert.Equal(t, []string{"DELETE extensions/dapr", "PUT extensions/dapr"}, summary(s.azure.TakeWrites()))
 }
 
-const daprCannotChange = "Azure cannot change global.ha.* or dapr_placement.*"
+const daprCannotChange = "An installed Dapr cannot change global.ha.*"
 
 func TestDaprTakesAFixedSettingThatAzureAlreadyHolds(t *testing.T) {
 	t.Parallel()
@@ -74,9 +76,11 @@ func TestDaprTakesAFixedSettingThatAzureAlreadyHolds(t *testing.T) {
 	s.apply()
 	assert.Equal(t, []string{"PATCH extensions/dapr"}, summary(s.azure.TakeWrites()), "sensitive maps plan, and change no fixed setting")
 
-	s.call(calls{"flux": call.with(args{"high_availability_enabled": "true", "node_selector": `{ "a.b/c" = "d" }`, "configuration_settings": `{ "global.logAsJson" = true }`})})
+	call = call.with(args{"high_availability_enabled": "true", "node_selector": `{ "a.b/c" = "d" }`, "configuration_settings": `{ "global.logAsJson" = true }`})
+	s.call(calls{"flux": call})
 	s.refuses(daprCannotChange)
-	s.apply("-replace=module.flux.terraform_data.guard[0]")
+	s.call(calls{"flux": call.with(guardOff)})
+	s.apply()
 	assert.Equal(t, []string{"PATCH extensions/dapr"}, summary(s.azure.TakeWrites()))
 }
 

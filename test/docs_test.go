@@ -50,8 +50,7 @@ func TestEveryModuleCallInTheDocsValidates(t *testing.T) {
 			for _, module := range blocks(parseText(t, page, block.text), "module") {
 				source := taggedSource.FindStringSubmatch(sourceOf(module.Body, block.text)["source"])
 				require.NotNil(t, source, "%s: the source of %s is not the tag form", page, module.Labels[0])
-				if constraint, fits := providerFits(t, filepath.Join(".", source[1])); !fits {
-					t.Logf("%s: not validating %s, which needs azurerm %s", page, module.Labels[0], constraint)
+				if !includes(t, filepath.Join(".", source[1])) {
 					continue
 				}
 				call := args{}

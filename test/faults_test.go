@@ -1,10 +1,13 @@
 package test
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"net/http"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"terraform-azurerm-kubernetes-cluster-extension/test/internal/fakearm"
 )
@@ -14,11 +17,11 @@ func TestAFailedInstallLeavesAnOrphanThatCanBeReplaced(t *testing.T) {
 	skipIfShort(t)
 	s := newStack(t, fakearm.Options{})
 	s.azure.Inject(fakearm.Fault{Method: http.MethodPut, Failure: "Helm installation failed"})
-	s.call(calls{"flux": {"prevent_replacement": "true", "release": `{ extension_version = "9.9.9" }`}})
+	s.call(calls{"flux": {"release": `{ extension_version = "9.9.9" }`}})
 	assert.Contains(t, s.fails("apply", "-auto-approve"), "Helm installation failed")
 
 	// The guard lets the cause be corrected, since nothing was installed.
-	s.call(calls{"flux": {"prevent_replacement": "true"}})
+	s.call(calls{"flux": {}})
 	assert.Contains(t, s.fails("apply", "-auto-approve"), "already exists")
 	s.azure.TakeRequests()
 
@@ -57,52 +60,54 @@ func TestThrottlingAndPassingServerErrorsAreRetried(t *testing.T) {
 	assert.Equal(t, idOf("flux"), output[moduleOutputs](s, "flux").ID)
 }
 
-func TestAFailedUpdateNeedsItsProtectedSettingsSentAgain(t *testing.T) {
+func TestAPlainRetrySendsASecretWhoseUpdateFailed(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)
-	s := installed(t, fakearm.Options{}, withSecrets)
-	rotated := map[string]string{secretKey: secretValue + "-2"}
-	s.setSecrets(rotated)
-	s.call(calls{"flux": withSecrets.with(args{"configuration_settings": `{ a = "new" }`})})
-	s.azure.Inject(fakearm.Fault{Method: http.MethodPatch, Failure: "Helm upgrade failed"})
-	assert.Contains(t, s.fails("apply", "-auto-approve"), "Helm upgrade failed")
+	for name, c := range map[string]struct {
+		before args
+		flags  []string
+	}{
+		"a rotation":                {before: withSecrets},
+		"a first secret":            {before: withSecrets.with(args{"configuration_protected_settings": ""})},
+		"a rotation under a target": {withSecrets, []string{"-target=module.root." + extensionAddress, "-target=module.many." + extensionAddress}},
+	} {
+		parallel(t, name, func(t *testing.T) {
+			s := newStack(t, fakearm.Options{})
+			s.write("first.tf", createsFirst("many"))
+			s.setSecrets(map[string]string{secretKey: secretValue})
+			s.call(both(c.before))
+			s.apply()
 
-	assert.Contains(t, s.run("plan"), "[unsent_secret]")
-	s.call(calls{"flux": withSecrets.with(args{"configuration_settings": `{ a = "new" }`, "checks": `{ level = "error" }`})})
-	s.refuses("[unsent_secret]", "terraform state rm")
-
-	s.call(calls{"flux": withSecrets.with(args{"configuration_settings": `{ a = "new" }`})})
-	s.apply()
-	held := s.azure.Extension(idOf("flux")).Properties
-	assert.Equal(t, "new", held.Settings["a"], "the next apply completes the public settings")
-	assert.NotEqual(t, rotated, held.Protected, "the provider no longer records values that never arrived: rewrite docs/operations.md")
-
-	s.azure.TakeRequests()
-	s.follow("A failed update")
-	assert.Equal(t, []string{"PATCH extensions/flux"}, summary(s.azure.TakeWrites()))
-	assert.Equal(t, rotated, s.azure.Extension(idOf("flux")).Properties.Protected)
-	s.plansNothing()
+			rotated := map[string]string{secretKey: secretValue + "-2"}
+			s.setSecrets(rotated)
+			s.call(both(withSecrets))
+			for _, method := range []string{http.MethodPatch, http.MethodPut} { // the update fails, and so does the first retry
+				fault := fakearm.Fault{Method: method, Path: "/extensions/", Failure: "Helm upgrade failed"}
+				s.azure.Inject(fault, fault)
+				assert.Contains(t, s.fails("apply", append(c.flags, "-auto-approve")...), fault.Failure)
+				c.flags = nil
+			}
+			s.apply()
+			for _, id := range bothIDs {
+				assert.Equal(t, rotated, s.azure.Extension(id).Properties.Protected)
+			}
+			s.plansNothing()
+		})
+	}
 }
 
-func TestAFirstSecretIsReportedOnlyIfNoPlanWillSendIt(t *testing.T) {
+func TestSecretsWhoseInstallFailedNeedNoDeployment(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)
-	parallel(t, "its update fails", func(t *testing.T) {
-		s := installed(t, fakearm.Options{}, withSecrets.with(args{"configuration_protected_settings": ""}))
-		s.azure.Inject(fakearm.Fault{Method: http.MethodPatch, Status: http.StatusForbidden})
-		s.call(calls{"flux": withSecrets})
-		assert.NotContains(t, s.fails("apply", "-auto-approve"), "[unsent_secret]")
-		assert.Contains(t, s.run("plan"), "[unsent_secret]")
-	})
-	parallel(t, "its install fails", func(t *testing.T) {
-		s := newStack(t, fakearm.Options{})
-		s.setSecrets(map[string]string{secretKey: secretValue})
-		s.azure.Inject(fakearm.Fault{Method: http.MethodPut, Failure: "Helm installation failed"})
-		s.call(calls{"flux": withSecrets})
-		s.fails("apply", "-auto-approve")
-		s.run("import", "module.flux."+extensionAddress, idOf("flux"))
-		assert.NotContains(t, s.apply(), "[unsent_secret]")
-	})
+	s := newStack(t, fakearm.Options{})
+	s.setSecrets(map[string]string{secretKey: secretValue})
+	s.azure.Inject(fakearm.Fault{Method: http.MethodPut, Path: "/root/", Failure: "Helm installation failed"}, fakearm.Fault{Method: http.MethodPut, Path: "/one/", Status: http.StatusForbidden})
+	s.call(both(withSecrets))
+	s.fails("apply", "-auto-approve")
+	s.azure.TakeRequests()
+	s.run("import", "module.root."+extensionAddress, idOf("root"))
+	s.apply()
+	assert.ElementsMatch(t, []string{"PATCH extensions/root", "PUT extensions/flux"}, summary(s.azure.TakeWrites()))
 }
 
 func TestSecretsThatAreUnknownAtPlanMayTurnOutToBeNone(t *testing.T) {
@@ -117,25 +122,15 @@ func TestWhatAPlanPrintsCannotConfirmAGuessAtASecret(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)
 	s := newStack(t, fakearm.Options{})
-	s.setSecrets(map[string]string{secretKey: secretValue})
-	s.call(calls{"one": withSecrets, "two": withSecrets})
-	printed := s.apply()
-	s.plansNothing()
+	secrets := map[string]string{secretKey: secretValue}
+	digest := fmt.Sprintf("%x", sha256.Sum256([]byte(jsonText(t, secrets))))
+	s.setSecrets(secrets)
+	s.call(calls{"one": withSecrets})
+	printed := s.apply() + s.run("show") + s.run("plan", "-destroy")
+	require.Contains(t, s.read("terraform.tfstate"), digest)
 
 	s.setSecrets(map[string]string{secretKey: secretValue + "-2"})
-	plan := s.plan()
-	type record struct {
-		Digest string `json:"input"`
-		Salt   string `json:"triggers_replace"`
-	}
-	held := func(call, name string) record {
-		return heldBefore[record](t, plan, "module."+call+".module.rotation.terraform_data."+name+"[0]")
-	}
-	assert.NotEqual(t, held("one", "attempted").Digest, held("two", "attempted").Digest, "the same secrets give the same digest")
-
-	printed += plan.text + s.applyPlan() + s.run("show") + s.run("destroy", "-auto-approve")
-	assert.Contains(t, printed, held("one", "attempted").Digest)
-	assert.NotContains(t, printed, held("one", "salt").Salt)
+	assert.NotContains(t, printed+s.apply(), digest)
 }
 
 func TestAClusterDeletedUnderneath(t *testing.T) {
@@ -148,18 +143,4 @@ func TestAClusterDeletedUnderneath(t *testing.T) {
 	s.call(calls{"flux": withSecrets.with(args{"cluster_id": quote(fakearm.ClusterID("successor"))})})
 	s.follow("A deleted cluster")
 	assert.Equal(t, secretValue, s.azure.Extension(fakearm.ExtensionID(fakearm.ClusterID("successor"), "flux")).Properties.Protected[secretKey])
-}
-
-func TestAFailedInstallAfterAGoodOneCanBeReplacedUnderTheGuard(t *testing.T) {
-	t.Parallel()
-	skipIfShort(t)
-	s := installed(t, fakearm.Options{}, guardOn)
-	s.azure.Remove(idOf("flux"))
-	s.azure.Inject(fakearm.Fault{Method: http.MethodPut, Failure: "Helm installation failed"})
-	assert.Contains(t, s.fails("apply", "-auto-approve"), "Helm installation failed")
-	s.azure.TakeRequests()
-
-	s.follow("A failed install")
-	assert.Equal(t, reinstall, summary(s.azure.TakeWrites()))
-	s.refusesWith([]string{"-replace=module.flux." + extensionAddress}, wouldBeUninstalled)
 }

@@ -19,7 +19,7 @@ const configurationPage = "modules/flux-configuration/README.md"
 
 // syncing is a call to modules/flux-configuration named apps, from an OCI source unless it says otherwise.
 func syncing(more args) args {
-	return ready("flux-configuration", "aks", args{"name": `"apps"`, "location": `"westeurope"`, "kustomizations": "{ all = {} }"}.with(tagged(`"1.0.0"`)).with(more))
+	return ready("flux-configuration", "aks", args{"name": `"apps"`, "kustomizations": "{ all = {} }"}.with(tagged(`"1.0.0"`)).with(more))
 }
 
 func tagged(tag string) args {
@@ -70,7 +70,7 @@ func TestAConfigurationSendsEveryFieldAsARMNamesIt(t *testing.T) {
 	skipIfShort(t)
 	s := newStack(t, fakearm.Options{})
 	s.call(calls{"apps": syncing(args{
-		"scope": `"Cluster"`, "namespace": `"flux-system"`, "wait_for_sync": `"1h30m"`, "sync_interval_in_seconds": "60",
+		"scope": `"Cluster"`, "namespace": `"flux-system"`, "wait_for_sync": `"2h45m"`, "sync_interval_in_seconds": "60",
 		"oci": `{
 			url = "oci://example.com/apps", semver = "1.x", tag = "", workload_identity_enabled = true, layer_selector = { media_type = "a/b" }
 			verification = { keys = { "cosign.pub" = "key" }, oidc_identities = [{ issuer = "^a$", subject = "[b]" }] }
@@ -81,13 +81,13 @@ func TestAConfigurationSendsEveryFieldAsARMNamesIt(t *testing.T) {
 		}`,
 	})})
 	plan := s.plan()
-	assert.Contains(t, plan.text, `create = "1h30m30m"`, "Terraform waits half an hour longer than Azure")
+	assert.Contains(t, plan.text, `create = "2h45m30m"`, "Terraform waits half an hour longer than Azure")
 	assert.NotContains(t, s.applyPlan(), "Warning:")
 	writes := s.configurationWrites()
 	require.Len(t, writes, 2)
 	const intervals = `"syncIntervalInSeconds": 600, "retryIntervalInSeconds": 600, "timeoutInSeconds": 600`
 	assert.JSONEq(t, `{
-		"namespace": "flux-system", "scope": "cluster", "suspend": false, "waitForReconciliation": true, "reconciliationWaitDuration": "PT1H30M",
+		"namespace": "flux-system", "scope": "cluster", "suspend": false, "waitForReconciliation": true, "reconciliationWaitDuration": "PT2H45M",
 		"sourceKind": "OCIRepository", "gitRepository": null,
 		"ociRepository": {
 			"url": "oci://example.com/apps", "repositoryRef": {"tag": null, "semver": "1.x", "digest": null}, "useWorkloadIdentity": true, "insecure": false,
@@ -153,15 +153,16 @@ func TestAConfigurationChangesInPlaceWithAShortPlan(t *testing.T) {
 	for _, c := range []struct {
 		call        args
 		shown, sent string
+		lines       int
 	}{
-		{with(`"1.1.0"`, `"./a"`, "old"), `"1.0.0" -> "1.1.0"`, `"tag":"1.1.0"`},
-		{with(`"1.1.0"`, `"./a"`, "new"), "(sensitive value)", secretValue + "-2"},
-		{with(afterApply("1.2.0"), afterApply("./b"), "new"), `"./a" -> (known after apply)`, `"path":"./b"`},
+		{with(`"1.1.0"`, `"./a"`, "old"), `"1.0.0" -> "1.1.0"`, `"tag":"1.1.0"`, 32},
+		{with(`"1.1.0"`, `"./a"`, "new"), "(sensitive value)", secretValue + "-2", 45},
+		{with(afterApply("1.2.0"), afterApply("./b"), "new"), `"./a" -> (known after apply)`, `"path":"./b"`, 45},
 	} {
 		s.call(calls{"apps": c.call})
 		changes := s.plannedChanges()
 		assert.Contains(t, changes, c.shown)
-		assert.LessOrEqual(t, strings.Count(changes, "\n"), 60, changes)
+		assert.LessOrEqual(t, strings.Count(changes, "\n"), c.lines, changes)
 		s.applyPlan()
 		s.sends(c.sent)
 	}
@@ -173,7 +174,7 @@ func TestAConfigurationIsGuardedAndComesBackWhole(t *testing.T) {
 	s := installed(t, fakearm.Options{}, syncing(nil))
 	for _, change := range []args{{"namespace": `"other"`}, {"name": afterApply("apps")}} {
 		s.call(calls{"flux": syncing(change)})
-		s.refuses("would be deleted and created again, and prevent_replacement is on")
+		s.refuses(configurationDiffers)
 	}
 
 	s.call(calls{"flux": syncing(nil)})
@@ -184,7 +185,7 @@ func TestAConfigurationIsGuardedAndComesBackWhole(t *testing.T) {
 	s.sends("placeholder", `"tag":"1.0.0"`)
 
 	// From azurerm 4.75 a failed deployment stays in the state, tainted.
-	s.run("taint", "module.flux.azurerm_subscription_template_deployment.this")
+	s.run("taint", s.deployments()[0])
 	s.apply()
 	s.sends(`"tag":"1.0.0"`)
 
@@ -241,14 +242,14 @@ func TestAConfigurationIsAdoptedFromTheFluxModuleWithoutItsSecret(t *testing.T) 
 	require.Contains(t, s.read("terraform.tfstate"), encoded(old))
 
 	version := quote(s.azure.PutSecret(example.KeyVaultID, "git", secretValue))
-	adopted := syncing(overHTTPS).with(fromVault("https_key", version)).with(adopting)
+	adopted := syncing(overHTTPS).with(fromVault("https_key", version)).with(adopting).with(args{"kustomizations": "{ all = { garbage_collection_enabled = true } }"})
 	s.call(calls{"flux": ready("flux", "aks", nil), "apps": adopted})
 	s.write("forget.tf", s.documented(configurationPage, "From modules/flux", "hcl"))
-	s.refuses("would be created or replaced, and adopting is on: apps.")
+	s.refuses("would be created or replaced, and adopting is on")
 
 	s.write("import.tf", s.documented(configurationPage, "Adopt a configuration", "hcl")+"variable \"cluster_id\" { default = "+adopted["cluster_id"]+" }\n")
 	s.call(calls{"flux": ready("flux", "aks", nil), "apps": adopted.with(args{"scope": `"cluster"`})})
-	s.refuses("adopting is on")
+	s.refuses(configurationDiffers)
 	s.call(calls{"flux": ready("flux", "aks", nil), "apps": adopted})
 	s.apply()
 	s.sends(encoded(secretValue))
@@ -267,7 +268,7 @@ func TestAnOCIConfigurationIsAdoptedFromAzure(t *testing.T) {
 	skipIfShort(t)
 	s := newStack(t, fakearm.Options{})
 	require.NoError(t, s.azure.Put(appsID("aks"),
-		`{"properties": {"namespace": "apps", "scope": "namespace", "sourceKind": "OCIRepository", "ociRepository": {"url": "oci://example.com/apps"}, "kustomizations": {"all": {}}}}`))
+		`{"properties": {"namespace": "apps", "scope": "namespace", "sourceKind": "OCIRepository", "ociRepository": {"url": "oci://example.com/apps"}, "kustomizations": {"all": {"wait": true}}}}`))
 	s.write("import.tf", importBlock("apps.azurerm_kubernetes_flux_configuration.this", appsID("aks")))
 	s.call(calls{"apps": syncing(adopting)})
 	s.apply()

@@ -92,7 +92,7 @@ func TestFluxTakesEverySourceAndReinstallsAroundItsConfigurations(t *testing.T) 
 	assert.JSONEq(t, quote(secretValue), string(sent("blob").Blob["sasToken"]))
 	s.plansNothing()
 
-	s.call(calls{"flux": call.with(args{"release": `{ extension_version = "1.23.0" }`})})
+	s.call(calls{"flux": call.with(args{"name": `"renamed"`})})
 	s.apply()
 	reinstalled := s.azure.TakeWrites()
 	assertOrder(t, reinstalled[:5], "/fluxConfigurations/", "/extensions/")

@@ -97,7 +97,7 @@ func pin(version string) args {
 }
 
 var (
-	guardOn  = args{"prevent_replacement": "true"}
+	strict   = args{"checks": `{ level = "strict" }`}
 	guardOff = args{"prevent_replacement": "false"}
 	adopting = args{"adopting": "true"}
 )

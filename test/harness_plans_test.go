@@ -2,7 +2,6 @@ package test
 
 import (
 	"encoding/json"
-	"slices"
 	"strings"
 	"testing"
 
@@ -20,9 +19,9 @@ type savedPlan struct {
 }
 
 // plan saves a plan for applyPlan.
-func (s *stack) plan() savedPlan {
+func (s *stack) plan(flags ...string) savedPlan {
 	s.t.Helper()
-	text := s.run("plan", "-out=saved.tfplan")
+	text := s.run("plan", append(flags, "-out=saved.tfplan")...)
 	plan, err := s.ShowPlan(s.t, "saved.tfplan")
 	require.NoError(s.t, err)
 	return savedPlan{Plan: plan, text: text}
@@ -91,15 +90,6 @@ func plannedOutput[T any](t testing.TB, p savedPlan, name string) (value T) {
 	text, err := json.Marshal(p.OutputChanges[name].After)
 	require.NoError(t, err)
 	require.NoError(t, json.Unmarshal(text, &value))
-	return value
-}
-
-// heldBefore decodes a resource as the state held it when the plan was made.
-func heldBefore[T any](t testing.TB, p savedPlan, address string) (value T) {
-	t.Helper()
-	i := slices.IndexFunc(p.ResourceChanges, func(change *tfjson.ResourceChange) bool { return change.Address == address })
-	require.GreaterOrEqual(t, i, 0, address)
-	require.NoError(t, json.Unmarshal([]byte(jsonText(t, p.ResourceChanges[i].Change.Before)), &value))
 	return value
 }
 

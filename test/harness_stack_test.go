@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/gruntwork-io/terratest/modules/retry"
 	"github.com/gruntwork-io/terratest/modules/shell"
@@ -99,6 +100,15 @@ func needsProviderOf(t testing.TB, dir string) {
 	}
 }
 
+// includes says whether a test of several modules can take in a folder. If not, it reports a skipped subtest.
+func includes(t *testing.T, dir string) (fits bool) {
+	t.Helper()
+	if _, fits = providerFits(t, dir); !fits {
+		t.Run(dir, func(t *testing.T) { needsProviderOf(t, dir) })
+	}
+	return fits
+}
+
 func providerFits(t testing.TB, dir string) (constraint string, fits bool) {
 	t.Helper()
 	for _, required := range blocks(blocks(parse(t, filepath.Join(dir, "providers.tf")), "terraform")[0].Body, "required_providers") {
@@ -140,6 +150,11 @@ func (s *stack) try(command string, args ...string) (string, error) {
 		}
 	}
 	assert.NotContains(s.t, output, example.Canary, "a secret was printed")
+
+	// The modules tell one plan from the next by its time, in whole seconds. Only a provider that is already running is that quick.
+	if command == "apply" {
+		time.Sleep(time.Until(time.Now().Truncate(time.Second).Add(time.Second)))
+	}
 	return unwrap(output), err
 }
 

@@ -50,9 +50,6 @@ func TestSensitiveAndUnknownInputsPlanWithoutAWarning(t *testing.T) {
 		"unknown_secret":  {"extension_type": `"microsoft.dapr"`, "configuration_protected_settings": `{ "dapr_sentry.tls.issuer.keyPEM" = terraform_data.later.id }`},
 		"unknown_map":     {"configuration_settings": `jsondecode("{}${` + unknown + `}")`},
 	}
-	for name, call := range all {
-		all[name] = call.with(args{"prevent_replacement": "true"})
-	}
 	s.call(all)
 	s.write("main_override.tf", sensitiveOutputs("sensitive_value", "sensitive_map", "sensitive_offer"))
 

@@ -1,6 +1,7 @@
 package test
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -99,26 +100,26 @@ func TestCreateReplanAndDestroy(t *testing.T) {
 	assert.Empty(t, s.azure.IDs())
 }
 
-// change is one edit to a call, and what the plan must do about it.
+// change is one edit to a call, and what the plan does about it with the guard off.
 type change struct {
 	from, to args
-	action   string
-	message  string // what a refused plan says about it
+	action   string // empty if it takes a -replace
+	refusal  string // what the guard says about it
 }
 
 const offer = `name = "a", product = "b", publisher = "c"`
 
 var changes = map[string]change{
-	"name":              {to: args{"name": `"other"`}, action: "replace", message: `name = "name" -> "other" # forces replacement`},
-	"cluster":           {to: args{"cluster_id": quote(fakearm.ClusterID("other"))}, action: "replace", message: "Call: type microsoft.flux, train Stable, cluster " + fakearm.ClusterID("other")},
-	"type":              {to: args{"extension_type": `"microsoft.dapr"`}, action: "replace", message: "Call: type microsoft.dapr"},
-	"bump":              {from: args{"release": `{ extension_version = "1.0.0" }`}, to: args{"release": `{ extension_version = "1.0.1" }`}, action: "replace", message: `"bump" would be uninstalled and installed again, and prevent_replacement is on. The call asks for version 1.0.1.`},
-	"unpin":             {from: args{"release": `{ extension_version = "1.0.0" }`}, to: args{"release": ""}, action: "replace", message: `"unpin" would be uninstalled and installed again, and prevent_replacement is on. The call asks for the Stable train.`},
-	"leave_preview":     {from: args{"release": `{ release_train = "Preview" }`}, to: args{"release": ""}, action: "replace", message: "Azure: type microsoft.flux, train Preview"},
-	"release_namespace": {to: args{"namespaces": `{ release_namespace = "kube-system" }`}, action: "replace", message: `"flux-system" -> "kube-system" # forces replacement`},
-	"scope":             {from: args{"extension_type": `"contoso.app"`}, to: args{"namespaces": `{ target_namespace = "app" }`}, action: "replace", message: `target_namespace = "app" # forces replacement`},
-	"offer":             {from: args{"plan": "{ " + offer + " }"}, to: args{"plan": "{ " + offer + `, version = "2" }`}, action: "replace", message: `version = "2" # forces replacement`},
+	"name":              {to: args{"name": `"other"`}, action: "replace", refusal: `name: Azure has "name", the call has "other"`},
+	"cluster":           {to: args{"cluster_id": quote(fakearm.ClusterID("other"))}, action: "replace", refusal: `the call has "` + fakearm.ClusterID("other")},
+	"type":              {to: args{"extension_type": `"microsoft.dapr"`}, action: "replace", refusal: `extension_type: Azure has "microsoft.flux", the call has "microsoft.dapr"`},
+	"release_namespace": {to: args{"namespaces": `{ release_namespace = "kube-system" }`}, refusal: `release_namespace: Azure has "flux-system", the call has "kube-system"`},
+	"scope":             {from: args{"extension_type": `"contoso.app"`}, to: args{"namespaces": `{ target_namespace = "app" }`}, refusal: `target_namespace: Azure has "", the call has "app"`},
+	"offer":             {from: args{"plan": "{ " + offer + " }"}, to: args{"plan": "{ " + offer + `, version = "2" }`}, refusal: `plan.version: Azure has "", the call has "2"`},
+	"no_offer":          {from: args{"plan": "{ " + offer + " }"}, to: args{"plan": ""}, refusal: `plan.product: Azure has "b", the call has ""`},
 
+	"bump":      {from: pin("1.0.0"), to: pin("1.0.1"), action: "no-op"},
+	"name_case": {to: args{"name": `"NAME-case"`, "checks": `{ ignore = ["helm_name"] }`}, action: "no-op"},
 	"settings":  {to: args{"configuration_settings": `{ "helm-controller.detectDrift" = true }`}, action: "update"},
 	"protected": {from: args{"extension_type": `"contoso.app"`}, to: args{"configuration_protected_settings": secretsFile}, action: "update"},
 
@@ -140,7 +141,7 @@ func callsAround(common args) (before, after calls) {
 	return before, after
 }
 
-func TestOnlyForceNewInputsReinstall(t *testing.T) {
+func TestWithTheGuardOffOnlyARealChangeReinstalls(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)
 	for name, options := range map[string]fakearm.Options{
@@ -150,26 +151,33 @@ func TestOnlyForceNewInputsReinstall(t *testing.T) {
 		parallel(t, name, func(t *testing.T) {
 			s := newStack(t, options)
 			s.setSecrets(map[string]string{secretKey: secretValue})
-			before, after := callsAround(nil)
+			before, _ := callsAround(nil)
 			s.call(before)
 			s.apply()
 
+			_, after := callsAround(guardOff)
 			s.call(after)
-			plan := s.plan()
-			forceNew := map[string]bool{}
+			var ordered []string
+			fixed := map[string]bool{}
 			for name, c := range changes {
-				assert.Equal(t, c.action, plan.actions()[name], name)
+				if c.action == "" {
+					ordered = append(ordered, "-replace=module."+name+"."+extensionAddress)
+				}
 				for input := range c.to {
-					forceNew[input] = forceNew[input] || plan.actions()[name] == "replace"
+					fixed[input] = fixed[input] || c.refusal != ""
 				}
 			}
-			maps.DeleteFunc(forceNew, func(_ string, replaces bool) bool { return !replaces })
-			assert.ElementsMatch(t, slices.Collect(maps.Keys(forceNew)), plannedOutput[moduleOutputs](t, plan, "name").ForceNewInputs)
+			assert.Equal(t, len(ordered), strings.Count(s.fails("plan"), onlyAReinstall))
 
+			plan := s.plan(ordered...)
+			for name, c := range changes {
+				assert.Equal(t, cmp.Or(c.action, "replace"), plan.actions()[name], name)
+			}
+			maps.DeleteFunc(fixed, func(_ string, is bool) bool { return !is })
+			assert.ElementsMatch(t, slices.Collect(maps.Keys(fixed)), plannedOutput[moduleOutputs](t, plan, "name").ForceNewInputs)
 			s.applyPlan()
-			assert.Equal(t, "Stable", s.azure.Extension(idOf("leave_preview")).Properties.Train)
-			assert.Equal(t, "Stable", output[moduleOutputs](s, "leave_preview").TrainEffective)
 			assert.True(t, output[moduleOutputs](s, "train_case").FollowsPreview)
+			s.run("plan", "-detailed-exitcode")
 		})
 	}
 }
@@ -178,7 +186,7 @@ func TestWhatAzureChangesByItself(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)
 	s := newStack(t, fakearm.Options{NoAssignedIdentity: true, AnswersInLowerCase: true})
-	guarded := args{"prevent_replacement": "true", "extension_type": `"Microsoft.Flux"`}
+	guarded := args{"extension_type": `"Microsoft.Flux"`}
 	s.call(calls{"upgraded": guarded, "deleted": guarded})
 	s.apply()
 	outputs := output[moduleOutputs](s, "upgraded")

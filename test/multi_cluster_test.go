@@ -13,7 +13,7 @@ import (
 	"terraform-azurerm-kubernetes-cluster-extension/test/internal/fakearm"
 )
 
-// many is a call to modules/multi-cluster. Each cluster is named by its key, and has the given fields besides.
+// multiCluster is a call to modules/multi-cluster. Each cluster is named by its key, and has the given fields besides.
 func multiCluster(clusters map[string]string, more args) args {
 	var entries strings.Builder
 	for _, key := range slices.Sorted(maps.Keys(clusters)) {
@@ -83,45 +83,6 @@ func TestMultiClusterInstallsInParallelAndAChangeTouchesOneCluster(t *testing.T)
 	s.plansNothing()
 }
 
-func TestAReinstallIsApprovedRingByRing(t *testing.T) {
-	t.Parallel()
-	s := newStack(t, fakearm.Options{AnswersInLowerCase: true})
-	clusters := map[string]string{"canary": `ring = "canary"`, "prod": `ring = "prod"`, "loose": ""}
-	rings := func(canary, prod, approved string) calls {
-		return calls{"flux": multiCluster(clusters, args{
-			"rings":                    fmt.Sprintf("{ canary = { release_train = %q }, prod = { extension_version = %q } }", canary, prod),
-			"reinstall_approved_rings": approved,
-		})}
-	}
-	s.call(rings("Stable", "1.0.0", ""))
-	s.apply()
-	s.azure.TakeRequests()
-
-	s.call(rings("Preview", "1.0.1", `["canary"]`))
-	refusal := s.fails("apply", "-auto-approve")
-	assert.Contains(t, refusal, wouldBeUninstalled)
-	assert.Contains(t, refusal, "value. ring prod: prod Undo")
-	assert.Contains(t, refusal, `"1.0.0" -> "1.0.1" # forces replacement`)
-
-	s.call(rings("Preview", "1.0.0", `["canary"]`))
-	s.apply()
-	assert.Equal(t, []string{"DELETE canary", "PUT canary"}, touched(s.azure.TakeWrites()))
-	assert.Equal(t, "Preview", s.azure.Extension(fluxOn("canary")).Properties.Train)
-
-	clusters["loose"] = `ring = "prod"`
-	s.call(rings("Stable", "1.0.0", ""))
-	assert.Contains(t, s.fails("plan"), "ring canary: canary ring prod: loose Undo", "the run that withdraws approval is guarded, and so is a move between rings")
-
-	clusters["loose"] = ""
-	s.call(rings("Stable", "1.0.0", `["canary", "default"]`))
-	s.apply()
-	assert.Equal(t, []string{"DELETE canary", "PUT canary"}, touched(s.azure.TakeWrites()), "the way back reinstalls too")
-
-	s.call(rings("Preview", "2.0.0", ""))
-	s.destroy()
-	assert.Empty(t, s.azure.IDs())
-}
-
 func TestMultiClusterRefusesWhatSpansItsInputs(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)
@@ -131,7 +92,7 @@ func TestMultiClusterRefusesWhatSpansItsInputs(t *testing.T) {
 	s.call(calls{
 		"ring":     multiCluster(map[string]string{"one": `ring = "canry"`}, args{"rings": `{ canary = {} }`}),
 		"approval": multiCluster(one, args{"reinstall_approved_rings": `["prod"]`}),
-		"upgrade":  multiCluster(one, args{"upgrades": `{ lab = { from_version = "auto", location = "a", from_versions = { one = "auto" } } }`}),
+		"upgrade":  multiCluster(one, args{"upgrades": `{ lab = { location = "a" } }`}),
 		"secrets":  multiCluster(one, args{"cluster_protected_settings": `jsondecode(file("keys.json"))`}),
 		"finding": multiCluster(
 			map[string]string{"one": "", "two": `configuration_settings = { "workloadIdentity.enable" = true }`},
@@ -139,7 +100,7 @@ func TestMultiClusterRefusesWhatSpansItsInputs(t *testing.T) {
 		),
 	})
 	refusal := s.fails("apply", "-auto-approve")
-	for _, words := range []string{"No such ring: canry.", "No such ring: prod.", "No such ring: lab.", "not in that ring: one.", "secrets for no cluster", `Extension flux on cluster one, two:`, "[missing_key]", "Add it to the settings of two."} {
+	for _, words := range []string{"No such ring: canry.", "No such ring: prod.", "No such ring: lab.", "secrets for no cluster", `Extension flux on cluster one, two:`, "[missing_key]", "Add it to the settings of two."} {
 		assert.Contains(t, refusal, words)
 	}
 	assert.Empty(t, s.azure.TakeWrites())
@@ -152,7 +113,7 @@ func TestRootCallsMoveIntoMultiClusterOneAtATime(t *testing.T) {
 	preview := args{"release": `{ release_train = "Preview" }`}
 	s.call(calls{
 		"flux":      multiCluster(map[string]string{"west": ""}, preview),
-		"flux_east": preview.with(args{"name": `"flux"`, "cluster_id": quote(fakearm.ClusterID("east")), "extension_type": `"Microsoft.Flux"`, "prevent_replacement": "true"}),
+		"flux_east": preview.with(args{"name": `"flux"`, "cluster_id": quote(fakearm.ClusterID("east")), "extension_type": `"Microsoft.Flux"`}),
 	})
 	s.apply()
 	s.azure.TakeRequests()
@@ -178,9 +139,6 @@ func TestMultiClusterReportsWhatAzureHoldsDifferently(t *testing.T) {
 
 	s.azure.Edit(fluxOn("two"), func(p *fakearm.Properties) { p.Settings = map[string]string{"kept": "a"} })
 	assert.Contains(t, s.apply(), "[unmanaged_setting] Azure holds public settings that the call does not: two: kept.")
-
-	s.azure.Edit(fluxOn("two"), func(p *fakearm.Properties) { p.Train = "Preview" })
-	assert.Contains(t, s.fails("plan"), "Azure holds: two: type microsoft.flux, train Preview To keep it")
 }
 
 func TestDependsOnOrdersTwoMultiClusterCalls(t *testing.T) {

@@ -1,6 +1,7 @@
 package test
 
 import (
+	"fmt"
 	"net/http"
 	"strings"
 	"testing"
@@ -10,69 +11,82 @@ import (
 	"terraform-azurerm-kubernetes-cluster-extension/test/internal/fakearm"
 )
 
-func TestRingsUpgradeInPlaceAndAFailureStopsNoOtherCluster(t *testing.T) {
+func TestAFailedUpgradeStandsUntilItsClusterIsRepaired(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)
-	s := newStack(t, fakearm.Options{ReportsFailedVersion: true})
-	s.setSecrets(map[string]string{secretKey: secretValue})
-	elsewhere := strings.Replace(fakearm.ClusterID("far"), fakearm.SubscriptionID, fakearm.TenantID, 1)
-	clusters := map[string]string{"a": `ring = "canary"`, "b": `ring = "canary"`, "far": `ring = "canary", cluster_id = ` + quote(elsewhere), "loose": ""}
-	call := func(canary, loose, upgrades string, more args) calls {
-		return calls{"flux": multiCluster(clusters, pin(loose).with(args{
-			"rings": `{ canary = { extension_version = ` + quote(canary) + ` } }`, "upgrades": upgrades,
-			"cluster_protected_settings": `{ a = ` + secretsFile + ` }`, "checks": `{ ignore = ["unknown_key"] }`,
-		}).with(more))}
+	for name, c := range map[string]struct {
+		reportsNew bool
+		others     int
+	}{"reports old": {}, "reports new": {reportsNew: true}, "reports new, in a large call": {reportsNew: true, others: 50}} {
+		parallel(t, name, func(t *testing.T) {
+			s := newStack(t, fakearm.Options{ReportsFailedVersion: c.reportsNew})
+			s.setSecrets(map[string]string{secretKey: secretValue})
+			elsewhere := strings.Replace(fakearm.ClusterID("far"), fakearm.SubscriptionID, fakearm.TenantID, 1)
+			const canary = `ring = "canary"`
+			clusters := map[string]string{"a": canary + ", cluster_id = " + quote(elsewhere), "b": canary, "c": canary, "loose": "", "leaves": ""}
+			for i := range c.others {
+				clusters[fmt.Sprint("other", i)] = `ring = "still"`
+			}
+			pins := func(canary, loose string) {
+				s.call(calls{"flux": multiCluster(clusters, pin(loose).with(args{
+					"rings": `{ still = {}, canary = ` + pin(canary)["release"] + ` }`, "cluster_protected_settings": `{ c = ` + secretsFile + ` }`, "checks": `{ ignore = ["unknown_key"] }`,
+				}))})
+			}
+			failB := func() {
+				s.azure.Inject(fakearm.Fault{Method: http.MethodPut, Path: "/b/", Failure: "Helm upgrade failed"})
+				assert.Contains(t, s.fails("apply", "-auto-approve"), "Helm upgrade failed")
+			}
+			pins("1.0.0", "1.0.0")
+			assert.Equal(t, c.others == 0, strings.Contains(s.apply(), `terraform_data.upgrade["b"]`), "a large call has no such records until it upgrades")
+			s.azure.TakeRequests()
+
+			pins("1.1.0", "1.0.0")
+			failB()
+			assert.ElementsMatch(t, []string{"PUT far", "PUT b", "PUT c"}, s.sent())
+			assert.Equal(t, map[string]string{secretKey: secretValue}, s.azure.Extension(fluxOn("c")).Properties.Protected)
+
+			// The next ring starts, while one cluster joins and one leaves.
+			clusters["joins"] = canary
+			delete(clusters, "leaves")
+			pins("1.1.0", "1.1.0")
+			failB()
+			assert.ElementsMatch(t, []string{"PUT b", "PUT loose", "PUT joins", "DELETE leaves"}, s.sent())
+
+			pins("1.0.0", "1.1.0")
+			s.apply()
+			assert.ElementsMatch(t, []string{"PUT far", "PUT b", "PUT c", "PUT joins"}, s.sent(), "a revert repairs the cluster that failed too")
+			s.holds("Succeeded 1.0.0", fluxOn("b"))
+			assert.Equal(t, []string{"a", "b", "c", "joins"}, output[multiClusterOutputs](s, "flux").ByVersion["1.0.0"])
+			s.plansNothing()
+
+			if c.others > 0 {
+				s.apply("-replace=module.flux.terraform_data.tracked")
+				assert.Empty(t, s.sent())
+				assert.NotContains(t, s.azure.DeploymentHistory(), fakearm.GroupLocation, "the deployments' entries are dropped")
+				s.plansNothing()
+			}
+		})
 	}
-	const from = `from_version = "1.0.0", location = "westeurope"`
-	upgraded := func() []string { return touched(matching(s.azure.TakeWrites(), "/extensions/")) }
-	s.call(call("1.0.0", "1.0.0", "", nil))
-	s.apply()
-
-	s.call(call("1.1.0", "1.1.0", `{ canary = { `+from+` } }`, args{"reinstall_approved_rings": `["default"]`}))
-	s.refuses("Apply the two one after the other. ring default: loose")
-
-	s.azure.Inject(fakearm.Fault{Method: http.MethodPut, Path: "/b/", Failure: "Helm upgrade failed"})
-	s.call(call("1.1.0", "1.0.0", `{ canary = { `+from+` } }`, nil))
-	assert.Contains(t, s.fails("apply", "-auto-approve"), "Helm upgrade failed")
-	assert.ElementsMatch(t, []string{"PUT a", "PUT b", "PUT far"}, upgraded())
-	assert.Equal(t, "1.1.0", s.azure.Extension(fakearm.ExtensionID(elsewhere, "flux")).Properties.Version)
-	assert.Equal(t, map[string]string{secretKey: secretValue}, s.azure.Extension(fluxOn("a")).Properties.Protected)
-	s.refuses(`ring canary: b "will be created"`, "for one cluster in from_versions")
-
-	finished := `canary = { ` + from + `, from_versions = { b = "1.1.0" } }`
-	s.call(call("1.1.0", "1.0.0", `{ `+finished+` }`, nil))
-	s.apply()
-	assert.Equal(t, []string{"PUT b"}, upgraded())
-
-	s.call(call("1.1.0", "1.1.0", `{ `+finished+`, default = { `+from+` } }`, nil))
-	s.apply()
-	assert.Equal(t, []string{"PUT loose"}, upgraded())
-	assert.Equal(t, map[string][]string{"1.1.0": {"a", "b", "far", "loose"}}, output[multiClusterOutputs](s, "flux").ByVersion)
-	s.plansNothing()
-
-	s.call(call("1.1.0", "1.1.0", "", nil))
-	s.apply()
-	assert.Empty(t, upgraded())
 }
 
-func TestEachChangeOfTrainIsOneApply(t *testing.T) {
+func TestEachChangeOfARingIsOneEdit(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)
-	call := func(second, preview, upgrades string) args {
-		return multiCluster(map[string]string{"one": `ring = "preview"`, "two": second}, args{"rings": "{ preview = " + preview + " }", "upgrades": upgrades})
+	call := func(second, preview string) args {
+		return multiCluster(map[string]string{"one": `ring = "preview"`, "two": second}, args{
+			"rings": "{ preview = " + preview + " }", "upgrades": `{ default = { location = "westeurope", from_version = "auto", from_versions = {} } }`,
+		})
 	}
-	const from, onPreview = `from_version = "auto", location = "westeurope"`, `{ release_train = "Preview" }`
-	s := installed(t, fakearm.Options{}, call("", "{}", ""))
+	const onPreview = `{ release_train = "Preview" }`
+	s := installed(t, fakearm.Options{}, call("", "{}"))
 	for _, step := range []struct {
 		name string
 		call args
 		held string // by one and by two
 	}{
-		{"change a ring's train", call("", onPreview, "{ preview = { "+from+" } }"), "Preview, Stable"},
-		{"move a cluster to a ring on another train", call(`ring = "preview"`, onPreview, "{ preview = { "+from+" } }"), "Preview, Preview"},
-		{"take upgrades out", call(`ring = "preview"`, onPreview, ""), "Preview, Preview"},
-		{"pin a ring that follows Preview", call(`ring = "preview"`, `{ extension_version = "1.0.0" }`, `{ preview = { `+from+`, release_train = "Preview" } }`), "Preview1.0.0, Preview1.0.0"},
-		{"take upgrades out again", call(`ring = "preview"`, `{ extension_version = "1.0.0" }`, ""), "Preview1.0.0, Preview1.0.0"},
+		{"change a ring's train", call("", onPreview), "Preview, Stable"},
+		{"move a cluster to a ring on another train", call(`ring = "preview"`, onPreview), "Preview, Preview"},
+		{"pin a ring that follows Preview", call(`ring = "preview"`, `{ extension_version = "1.0.0" }`), "Preview1.0.0, Preview1.0.0"},
 	} {
 		s.call(calls{"flux": step.call})
 		s.apply()
@@ -80,34 +94,16 @@ func TestEachChangeOfTrainIsOneApply(t *testing.T) {
 		assert.Equal(t, step.held, one.Train+one.Version+", "+two.Train+two.Version, step.name)
 		assert.Empty(t, deletes(s.azure.TakeWrites()), step.name)
 	}
+	assert.Equal(t, 2, strings.Count(s.azure.DeploymentHistory(), "westeurope"), "one entry's location serves the call")
 	s.plansNothing()
 }
 
-func TestAClusterThatJoinsAListedRingIsInstalledAtTheNewRelease(t *testing.T) {
+func TestACallWarnsBeforeItKeepsMoreDeploymentsThanAzure(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)
-	s := installed(t, fakearm.Options{}, multiCluster(map[string]string{"one": ""}, pin("1.0.0")))
-	clusters := map[string]string{"one": ""}
-	for _, joins := range []string{"with", "after"} {
-		clusters[joins] = ""
-		s.call(calls{"flux": multiCluster(clusters, pin("1.1.0").with(upgradesFrom("1.0.0")))})
-		s.apply()
-		assert.Equal(t, "1.1.0", body[fakearm.Extension](t, only(t, s.azure.TakeWrites(), "/managedClusters/"+joins+"/")).Properties.Version)
-		s.plansNothing()
-	}
-
-	s.call(calls{"flux": multiCluster(clusters, pin("1.2.0").with(upgradesFrom("1.1.0")))})
-	s.apply()
-	assert.ElementsMatch(t, []string{"PUT one", "PUT with", "PUT after"}, touched(matching(s.azure.TakeWrites(), "/extensions/")), "the next upgrade takes them all")
-}
-
-func TestUpgradesAreRefusedForMoreThan500Clusters(t *testing.T) {
-	t.Parallel()
-	skipIfShort(t)
-	s := newStack(t, fakearm.Options{})
-	s.call(calls{"flux": multiCluster(nil, pin("1.1.0").with(args{
-		"clusters": `{ for i in range(501) : "c${i}" => { cluster_id = "` + fakearm.ClusterID("c${i}") + `" } }`,
-		"upgrades": `{ default = { from_version = "1.0.0", location = "westeurope" } }`,
-	}))})
-	s.refuses("upgrades covers 501 clusters")
+	clusters := map[string]string{"a": "", "b": ""}
+	s := installed(t, fakearm.Options{}, multiCluster(clusters, nil))
+	s.mutate(multiClusterModule+"/upgrade.tf", "<= 500", "<= 1")
+	s.call(calls{"flux": multiCluster(clusters, pin("1.0.0"))})
+	assert.Contains(t, s.run("plan"), "This call keeps 2 deployments")
 }

@@ -24,38 +24,7 @@ func installed(t *testing.T, options fakearm.Options, call args) *stack {
 	return s
 }
 
-func TestAPinMovedInAzureCanBeKeptOrReinstalled(t *testing.T) {
-	t.Parallel()
-	skipIfShort(t)
-	s := installed(t, fakearm.Options{}, pin("1.22.0").with(guardOn))
-
-	s.azure.Edit(idOf("flux"), pinInAzure("1.23.0"))
-	s.call(calls{"flux": pin("1.23.0").with(guardOn)})
-	s.apply()
-	assert.Empty(t, s.azure.TakeWrites())
-	assert.Equal(t, "1.23.0", output[moduleOutputs](s, "flux").CurrentVersion)
-
-	s.call(calls{"flux": pin("1.24.1")})
-	s.follow("Reinstall")
-	assert.Equal(t, reinstall, summary(s.azure.TakeWrites()))
-	assert.Equal(t, "1.24.1", output[moduleOutputs](s, "flux").CurrentVersion)
-}
-
-func TestATrainChangedInAzureIsReportedAndCanBeKept(t *testing.T) {
-	t.Parallel()
-	skipIfShort(t)
-	s := installed(t, fakearm.Options{}, guardOn)
-	s.azure.Edit(idOf("flux"), func(p *fakearm.Properties) { p.Train = "Preview" })
-	assert.Contains(t, s.fails("plan"), "Azure: type microsoft.flux, train Preview")
-	s.apply("-refresh-only")
-	assert.Equal(t, "Preview", output[moduleOutputs](s, "flux").TrainEffective)
-
-	s.call(calls{"flux": guardOn.with(args{"release": `{ release_train = "Preview" }`})})
-	s.apply()
-	assert.Empty(t, s.azure.TakeWrites())
-}
-
-var withSecrets = args{"extension_type": `"contoso.app"`, "configuration_protected_settings": secretsFile, "prevent_replacement": "true"}
+var withSecrets = args{"extension_type": `"contoso.app"`, "configuration_protected_settings": secretsFile}
 
 func TestRotationSendsEveryProtectedKeyInPlace(t *testing.T) {
 	t.Parallel()
@@ -114,8 +83,7 @@ func TestAdoptingWhatTheCLIMadeDoesNotReinstall(t *testing.T) {
 
 	s.azure.Edit(id, func(p *fakearm.Properties) { p.Type, p.Train = "microsoft.flux", "preview" })
 	refusal := s.fails("plan")
-	assert.Contains(t, refusal, "Azure: type microsoft.flux, train preview")
-	assert.Contains(t, refusal, "Call: type Microsoft.Dapr, train Stable")
+	assert.Contains(t, refusal, `extension_type: Azure has "microsoft.flux", the call has "Microsoft.Dapr"`)
 
 	made := example.DaprFromTheCLI()
 	made.Settings["hooks.applyCrds"] = "true"
@@ -140,7 +108,7 @@ resource "azurerm_kubernetes_cluster_extension" "flux" {
 	s.azure.TakeRequests()
 
 	s.write("moved.tf", s.documented("docs/operations.md", "Adopt a bare resource", "hcl"))
-	s.call(calls{"flux": guardOn.with(adopting)})
+	s.call(calls{"flux": adopting})
 	s.follow("Adopt a bare resource")
 	assert.Empty(t, s.azure.TakeWrites())
 	assert.Equal(t, idOf("flux"), output[moduleOutputs](s, "flux").ID)
@@ -175,18 +143,15 @@ func TestMovingASecretInTheAdvisedOrderNeverPrintsIt(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)
 	s := newStack(t, fakearm.Options{})
-	both := func(more args) calls {
-		more = more.with(args{"extension_type": `"contoso.app"`})
-		return calls{"root": more, "many": multiCluster(map[string]string{"one": ""}, more)}
-	}
+	app := func(more args) calls { return both(more.with(args{"extension_type": `"contoso.app"`})) }
 	s.setSecrets(map[string]string{"apiKey": secretValue})
-	s.call(both(args{"configuration_settings": "sensitive(" + secretsFile + ")"}))
+	s.call(app(args{"configuration_settings": "sensitive(" + secretsFile + ")"}))
 	s.write("main_override.tf", sensitiveOutputs("root"))
 	assert.Contains(t, s.apply(), `first set it to sensitive("moved") and apply, then rotate`)
 
-	s.call(both(args{"configuration_settings": `{ apiKey = sensitive("moved") }`}))
+	s.call(app(args{"configuration_settings": `{ apiKey = sensitive("moved") }`}))
 	s.apply()
-	s.call(both(args{"configuration_protected_settings": secretsFile}))
+	s.call(app(args{"configuration_protected_settings": secretsFile}))
 	for range 2 {
 		_, afterApply, _ := strings.Cut(s.apply(), "Modifications complete")
 		assert.Equal(t, 2, strings.Count(afterApply, "[exposed_secret]"), afterApply)

@@ -40,7 +40,7 @@ func TestTheModulesWorkFromAGitTag(t *testing.T) {
 		"many": multiCluster(map[string]string{"many": ""}, source("//"+multiClusterModule)),
 	}
 	expected := []string{"PUT root", "PUT dapr", "PUT many"}
-	if _, fits := providerFits(t, "modules/flux"); fits {
+	if includes(t, "modules/flux") {
 		all["flux"], expected = ready("flux", "flux", source("//modules/flux")), append(expected, "PUT flux")
 	}
 	s.call(all)

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -21,9 +20,6 @@ import (
 var stateFormats = map[string]string{"1": "97a6780", "2": "7d663a5", "3": "889d981"}
 
 var lastFormat = fmt.Sprint(len(stateFormats))
-
-// unusedRotation matches the only records that may go: those that watch the secrets of an extension that has none.
-var unusedRotation = regexp.MustCompile(`^module\.(preview|many|\w+\.module\.extension)\.module\.rotation\.`)
 
 // applyReleased applies calls with the modules of a commit. The next call switches to the working tree.
 func (s *stack) applyReleased(commit string, all calls) {
@@ -57,7 +53,7 @@ func releasedCalls(t *testing.T, guard string) calls {
 			"release": `{ extension_version = "1.0.0" }`, "rings": `{ canary = { release_train = "Preview" } }`,
 		}),
 	}
-	if _, fits := providerFits(t, "modules/flux"); fits {
+	if includes(t, "modules/flux") {
 		all["flux"] = fluxWith("flux", `{ apps = `+pruning("")+` }`, args{
 			"credentials": `{ apps = { https_user = "git", https_key = values(` + secretsFile + `)[0] } }`,
 			"workload_identity": jsonText(t, map[string]string{
@@ -102,67 +98,62 @@ func opensWhole(t *testing.T, commit, guard string) {
 	s.call(all)
 	plan := s.plan()
 	for _, address := range plan.destroys() {
-		assert.Regexp(t, unusedRotation, address)
+		assert.Contains(t, address, ".terraform_data.", "only a record may go")
 	}
+	assert.NotContains(t, s.run("plan", "-refresh-only"), "Warning:")
 	assert.NotContains(t, plan.text, "Warning:")
 	s.applyPlan()
 	assert.Empty(t, summary(s.azure.TakeWrites()))
 
 	for name, now := range output[everyOutput](s, "") {
+		delete(before[name].Value, "inputs_that_force_replacement") // release no longer does
 		maps.DeleteFunc(now.Value, func(output string, _ json.RawMessage) bool { return before[name].Value[output] == nil })
 		assert.Equal(t, before[name].Value, now.Value, name)
 	}
 	s.plansNothing()
 }
 
-func TestTheRunThatLeavesAReleaseKeepsItsGuards(t *testing.T) {
+func TestTheRunThatLeavesAReleaseIsGuardedAndCanUpgrade(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)
 	for format, commit := range stateFormats {
 		parallel(t, "format "+format, func(t *testing.T) {
 			s := newStack(t, protectedAtOnce)
-			all := calls{
-				"guarded":   pin("1.0.0").with(guardOn),
-				"unguarded": {},
-				"dapr":      ready("dapr", "dapr", nil),
-				"backup":    backupOf("backup", nil),
-				"many":      multiCluster(map[string]string{"one": "", "two": ""}, pin("1.0.0")),
-			}
+			all := both(pin("1.0.0"))
+			all["dapr"], all["backup"] = ready("dapr", "dapr", nil), backupOf("backup", nil)
 			s.applyReleased(commit, all)
 
-			s.azure.Edit(fluxOn("two"), pinInAzure("1.1.0"))
-			changed := maps.Clone(all)
-			changed["guarded"] = all["guarded"].with(pin("1.1.0"))
+			changed := both(pin("1.0.0").with(args{"name": `"other"`}))
 			changed["dapr"] = all["dapr"].with(args{"high_availability_enabled": "false"})
 			changed["backup"] = all["backup"].with(args{"schedule": `{ retention_days = 30 }`})
 			s.call(changed)
-			s.refuses(`"guarded" `+wouldBeUninstalled, daprCannotChange, instanceWouldGo, "ring default: two")
+			s.refuses(`name: Azure has "root"`, `one, name: Azure has "flux"`, daprCannotChange, instanceWouldGo)
 
-			s.azure.Edit(fluxOn("two"), pinInAzure("1.0.0"))
-			all["unguarded"] = train("Preview")
+			maps.Copy(all, both(pin("1.1.0")))
 			s.call(all)
 			s.apply()
-			assert.Equal(t, []string{"DELETE unguarded", "PUT unguarded"}, touched(s.azure.TakeWrites()))
+			assert.ElementsMatch(t, []string{"PUT root", "PUT one"}, s.sent())
 		})
 	}
 }
 
-func TestWhatWasUnderWayInTheLastReleaseIsNotRunAgain(t *testing.T) {
+func TestAnUpgradeLeftInAReleasedCallIsNotRunAgain(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)
-	s := newStack(t, protectedAtOnce)
-	one := map[string]string{"one": ""}
-	all := calls{"root": pin("1.0.0").with(guardOn), "many": multiCluster(one, pin("1.0.0")), "moved": multiCluster(map[string]string{"two": ""}, nil)}
-	s.applyReleased(stateFormats["2"], all)
-	all["root"] = all["root"].with(pin("1.1.0")).with(upgradeFrom("1.0.0", ""))
-	all["many"] = all["many"].with(pin("1.1.0")).with(upgradesFrom("1.0.0"))
-	all["moved"] = all["moved"].with(train("Preview")).with(args{"reinstall_approved_rings": `["default"]`})
-	s.applyReleased(stateFormats["2"], all)
+	for _, format := range []string{"2", "3"} {
+		for name, guard := range map[string]string{"guarded": "true", "unguarded": "false"} {
+			parallel(t, "format "+format+", "+name, func(t *testing.T) {
+				s := newStack(t, protectedAtOnce)
+				call := pin("1.0.0").with(args{"prevent_replacement": guard})
+				s.applyReleased(stateFormats[format], both(call))
+				all := both(call.with(pin("1.1.0")).with(args{"upgrade": `{ from_version = "1.0.0", location = "westeurope" }`}))
+				s.applyReleased(stateFormats[format], all)
 
-	s.call(all)
-	for range 2 {
-		s.apply()
-		assert.Empty(t, summary(s.azure.TakeWrites()))
+				s.call(all)
+				s.apply()
+				assert.Empty(t, s.sent())
+				s.plansNothing()
+			})
+		}
 	}
-	s.plansNothing()
 }

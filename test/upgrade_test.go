@@ -2,7 +2,6 @@ package test
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -13,21 +12,44 @@ import (
 	"terraform-azurerm-kubernetes-cluster-extension/test/internal/fakearm"
 )
 
-// upgradeFrom is the upgrade argument, with the given fields besides.
-func upgradeFrom(version, fields string) args {
-	return args{"upgrade": fmt.Sprintf(`{ from_version = %q, location = "West Europe", %s }`, version, fields)}
-}
-
-// upgradesFrom is multi-cluster's upgrades argument for one ring.
-func upgradesFrom(version string) args {
-	return args{"upgrades": "{ default = " + upgradeFrom(version, "")["upgrade"] + " }"}
-}
-
 func train(name string) args { return args{"release": "{ release_train = " + quote(name) + " }"} }
 
-const neverDuringAnUpgrade = "which never happens while upgrade is set"
+// both is a call to the root module and one to multi-cluster, which manage the extensions of bothIDs.
+func both(call args) calls {
+	many := call.with(args{"upgrade": ""})
+	if call["upgrade"] != "" {
+		many["upgrades"] = "{ default = " + call["upgrade"] + " }"
+	}
+	return calls{"root": call, "many": multiCluster(map[string]string{"one": ""}, many)}
+}
 
-func TestAnUpgradeChangesEveryKindOfReleaseInPlace(t *testing.T) {
+var bothIDs = []string{idOf("root"), fluxOn("one")}
+
+// sent takes the writes, and gives those to extensions by method and cluster.
+func (s *stack) sent() []string { return touched(matching(s.azure.TakeWrites(), "/extensions/")) }
+
+// readsNoDeploymentOrGroup takes the requests, asserts that none needs rights beyond the cluster, and gives the writes.
+func (s *stack) readsNoDeploymentOrGroup() (writes []string) {
+	s.t.Helper()
+	for _, line := range summary(s.azure.TakeRequests()) {
+		assert.NotRegexp(s.t, `(?i) (deployments|resourcegroups)/`, line)
+		if !strings.HasPrefix(line, "GET ") {
+			writes = append(writes, line)
+		}
+	}
+	return writes
+}
+
+// holds asserts the state and the pin of extensions.
+func (s *stack) holds(want string, ids ...string) {
+	s.t.Helper()
+	for _, id := range ids {
+		held := s.azure.Extension(id).Properties
+		assert.Equal(s.t, want, held.State+" "+held.Version, id)
+	}
+}
+
+func TestOneEditChangesEveryKindOfReleaseInPlace(t *testing.T) {
 	t.Parallel()
 	app := withSecrets.with(args{
 		"namespaces": `{ target_namespace = "app" }`, "configuration_settings": `{ odd = "[odd]", call = "[parameters('name')]" }`,
@@ -37,11 +59,12 @@ func TestAnUpgradeChangesEveryKindOfReleaseInPlace(t *testing.T) {
 		from, to       args
 		version, train string
 	}{
-		"bump":        {app.with(pin("1.0.0")), pin("1.1.0").with(upgradeFrom("1.0.0", "")), "1.1.0", "Stable"},
-		"first_pin":   {nil, pin("1.0.0").with(upgradeFrom("Auto", "")), "1.0.0", "Stable"},
-		"unpin":       {pin("1.0.0").with(guardOn), args{"release": ""}.with(upgradeFrom("1.0.0", "")), "", "Stable"},
-		"train":       {nil, train("Preview").with(upgradeFrom("auto", "")), "", "Preview"},
-		"pin_preview": {train("Preview"), pin("1.0.0").with(upgradeFrom("auto", `release_train = "Preview"`)), "1.0.0", "Preview"},
+		"bump":        {app.with(pin("1.0.0")), pin("1.1.0").with(args{"namespaces": ""}), "1.1.0", "Stable"},
+		"roll_back":   {pin("1.1.0").with(guardOff), pin("1.0.0"), "1.0.0", "Stable"},
+		"first_pin":   {train("Preview"), pin("1.0.0"), "1.0.0", "Preview"},
+		"unpin":       {pin("1.0.0"), args{"release": ""}, "", "Stable"},
+		"train":       {guardOff, train("Preview"), "", "Preview"},
+		"pin_preview": {nil, pin("1.0.0").with(args{"upgrade": `{ release_train = "Preview", location = "West Europe", from_version = "auto" }`}), "1.0.0", "Preview"},
 	}
 	for name, options := range map[string]fakearm.Options{
 		"a PUT resets what it omits": {DropsOmittedSettings: true, ResetsOmittedScope: true},
@@ -53,22 +76,19 @@ func TestAnUpgradeChangesEveryKindOfReleaseInPlace(t *testing.T) {
 			}
 			s := newStack(t, options)
 			s.setSecrets(map[string]string{secretKey: "[" + secretValue + "]"})
-			before, after, takenOut, held := calls{}, calls{}, calls{}, map[string]fakearm.Extension{}
+			before, after, held := calls{}, calls{}, map[string]fakearm.Extension{}
 			for name, c := range cases {
 				before[name], after[name] = c.from, c.from.with(c.to)
-				takenOut[name] = after[name].with(args{"upgrade": ""})
 			}
 			s.call(before)
 			s.apply()
 			for name := range cases {
 				held[name] = s.azure.Extension(idOf(name))
 			}
-			s.azure.TakeRequests()
+			s.readsNoDeploymentOrGroup()
 
 			s.call(after)
-			applied := s.apply()
-			assert.Regexp(t, `5 to add, \d to change, 0 to destroy`, applied)
-			assert.NotContains(t, applied, "Warning:")
+			assert.NotContains(t, s.apply(), "Warning:")
 			writes := s.azure.TakeWrites()
 			assert.Len(t, writes, 2*len(cases), "a deployment and its PUT each: %v", summary(writes))
 			for name, c := range cases {
@@ -77,75 +97,13 @@ func TestAnUpgradeChangesEveryKindOfReleaseInPlace(t *testing.T) {
 				p.Version, p.Train, p.AutoUpgrade, p.CurrentVersion = c.version, c.train, c.version == "", cmp.Or(c.version, fakearm.LatestVersion)
 				assert.EqualExportedValues(t, withoutEmptyMaps(want), withoutEmptyMaps(s.azure.Extension(idOf(name))), name)
 			}
-			assert.NotContains(t, string(only(t, writes, "/extensions/unpin").Body), "configurationProtectedSettings", "an empty map could wipe secrets")
-			assert.Contains(t, s.azure.DeploymentHistory(), "managedClusters/bump")
-			assert.NotContains(t, s.azure.DeploymentHistory(), example.Canary)
+			history := s.azure.DeploymentHistory()
+			assert.Equal(t, len(cases)-1, strings.Count(history, fakearm.GroupLocation), "the location is the resource group's unless given")
+			assert.NotContains(t, history, example.Canary)
 			assert.Equal(t, "1.1.0", output[moduleOutputs](s, "bump").CurrentVersion)
-			assert.Equal(t, "Preview", output[moduleOutputs](s, "train").TrainEffective)
-			if testing.Short() {
-				return
-			}
-
-			assert.Contains(t, s.apply(), "0 added, 0 changed, 0 destroyed")
-			assert.Equal(t, fakearm.LatestVersion, output[moduleOutputs](s, "unpin").CurrentVersion, "it lags by one refresh")
-			s.plansNothing()
-			s.call(takenOut)
-			s.apply()
-			writes = s.azure.TakeWrites()
-			assert.Len(t, writes, len(cases))
-			assert.Len(t, matching(writes, "/deployments/"), len(cases))
+			assert.Equal(t, fakearm.LatestVersion, output[moduleOutputs](s, "unpin").CurrentVersion)
 			s.plansNothing()
 		})
-	}
-}
-
-func TestAnUpgradeAndItsRemovalReadInAFewLines(t *testing.T) {
-	t.Parallel()
-	skipIfShort(t)
-	for name, c := range map[string]struct {
-		before, after args
-		says          string
-	}{
-		"pin":   {pin("1.0.0").with(guardOn), pin("1.1.0").with(upgradeFrom("1.0.0", "")), "flux: 1.0.0 to 1.1.0"},
-		"train": {nil, train("Preview").with(upgradeFrom("auto", "")), "flux: auto to preview"},
-		"ring":  {multiCluster(map[string]string{"one": ""}, pin("1.0.0")), pin("1.1.0").with(upgradesFrom("1.0.0")), "one: 1.0.0 to 1.1.0"},
-	} {
-		parallel(t, name, func(t *testing.T) {
-			s := installed(t, fakearm.Options{}, c.before)
-			for _, more := range []args{nil, {"upgrade": "", "upgrades": ""}} {
-				s.call(calls{"flux": c.before.with(c.after).with(more)})
-				changes := s.plannedChanges()
-				assert.LessOrEqual(t, strings.Count(changes, "\n"), 25, changes)
-				assert.Contains(t, changes, `"upgrade" = `+quote(c.says))
-				s.applyPlan()
-			}
-		})
-	}
-}
-
-func TestAnUpgradeKeepsTheScopeAndTheSecretsThatTheCallLeavesOut(t *testing.T) {
-	t.Parallel()
-	skipIfShort(t)
-	s := newStack(t, fakearm.Options{ResetsOmittedScope: true})
-	both := func(root, many args) calls {
-		app := args{"extension_type": `"contoso.app"`}
-		return calls{"root": app.with(root), "many": multiCluster(map[string]string{"one": ""}, app.with(many))}
-	}
-	s.call(both(pin("1.0.0").with(args{"namespaces": `{ target_namespace = "app" }`}), pin("1.0.0").with(args{"namespaces": `{ release_namespace = "app" }`})))
-	s.apply()
-	secrets := map[string]string{secretKey: secretValue}
-	held := map[string]fakearm.Scope{}
-	for _, id := range []string{idOf("root"), fluxOn("one")} {
-		s.azure.Edit(id, func(p *fakearm.Properties) { p.Protected, held[id] = secrets, p.Scope })
-	}
-
-	s.call(both(pin("1.1.0").with(upgradeFrom("1.0.0", "")), pin("1.1.0").with(upgradesFrom("1.0.0"))))
-	s.apply()
-	for id, scope := range held {
-		now := s.azure.Extension(id).Properties
-		assert.Equal(t, "1.1.0", now.Version)
-		assert.Equal(t, scope, now.Scope)
-		assert.Equal(t, secrets, now.Protected)
 	}
 }
 
@@ -158,83 +116,180 @@ func withoutEmptyMaps(e fakearm.Extension) fakearm.Extension {
 	return e
 }
 
-func TestAnUpgradeNeverInstallsOrReinstalls(t *testing.T) {
+func TestAnUpgradeReadsInThirtyLines(t *testing.T) {
+	t.Parallel()
+	skipIfShort(t)
+	for cluster, call := range map[string]args{"flux": nil, "one": multiCluster(map[string]string{"one": ""}, nil)} {
+		parallel(t, cluster, func(t *testing.T) {
+			s := installed(t, fakearm.Options{}, call.with(pin("1.0.0")))
+			for _, step := range []struct {
+				release args
+				says    string
+			}{{pin("1.1.0"), "1.0.0-to-1.1.0"}, {pin("1.2.0"), "1.1.0-to-1.2.0"}, {train("Preview"), "1.2.0-to-Preview"}} {
+				s.call(calls{"flux": call.with(step.release)})
+				changes := s.plannedChanges()
+				assert.LessOrEqual(t, strings.Count(changes, "\n"), 30, changes)
+				assert.Contains(t, changes, `"`+cluster+"-"+step.says)
+				s.applyPlan()
+			}
+		})
+	}
+}
+
+func TestAReleaseChangedInAzureIsPutBackOrCanBeKept(t *testing.T) {
+	t.Parallel()
+	skipIfShort(t)
+	s := newStack(t, fakearm.Options{AnswersInLowerCase: true, NoTrainWhenPinned: true})
+	changeInAzure := func(change func(*fakearm.Properties)) {
+		for _, id := range bothIDs {
+			s.azure.Edit(id, change)
+		}
+		s.azure.TakeRequests()
+	}
+	s.call(both(pin("1.0.0")))
+	s.apply()
+
+	changeInAzure(pinInAzure("1.1.0"))
+	s.call(both(pin("1.1.0")))
+	s.apply()
+	assert.Empty(t, s.readsNoDeploymentOrGroup(), "a call that follows Azure sends nothing")
+
+	for range 2 {
+		changeInAzure(pinInAzure("1.2.0"))
+		assert.Contains(t, s.apply(), "one-1.2.0-to-1.1.0")
+		s.holds("Succeeded 1.1.0", bothIDs...)
+	}
+
+	changeInAzure(func(p *fakearm.Properties) { p.Version, p.Train = "", "Preview" })
+	s.call(both(nil))
+	assert.Contains(t, s.apply(), "root-preview-to-Stable")
+	assert.ElementsMatch(t, []string{"PUT root", "PUT one"}, s.sent())
+	s.plansNothing()
+}
+
+func TestAnUpgradeStopsBeforeItCouldWipeASecret(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)
 	s := newStack(t, fakearm.Options{})
-	old, bump := pin("1.0.0"), pin("1.1.0").with(upgradeFrom("1.0.0", ""))
-	s.call(calls{
-		"wrong_pin": pin("1.0.1"), "unpinned": {}, "gone": old, "renamed": old, "retyped": old, "no_pin": old, "unknown_pin": old,
-		"elsewhere": old.with(args{"namespaces": `{ release_namespace = "kube-system" }`}),
-	})
+	app := args{"extension_type": `"contoso.app"`}
+	s.call(both(app.with(pin("1.0.0"))))
 	s.apply()
-	s.azure.Remove(idOf("gone"))
+	secrets := map[string]string{secretKey: secretValue, "other": secretValue}
+	for _, id := range bothIDs {
+		s.azure.Edit(id, func(p *fakearm.Properties) { p.Protected = secrets })
+	}
+	const stops = "Azure holds protected settings that the call lacks"
+	s.call(both(app.with(pin("1.1.0"))))
+	assert.Equal(t, 2, strings.Count(s.refuses(), stops))
 
-	s.call(calls{
-		"wrong_pin": bump, "unpinned": bump, "gone": bump, "elsewhere": bump,
-		"renamed":     bump.with(args{"name": `"other"`}),
-		"retyped":     bump.with(args{"extension_type": `"microsoft.dapr"`, "namespaces": `{ release_namespace = "flux-system" }`}),
-		"no_pin":      upgradeFrom("1.0.0", `release_train = "Preview"`),
-		"unknown_pin": bump.with(args{"release": "{ extension_version = " + afterApply("1.1.0") + " }"}),
-	})
-	refusal := s.refuses(
-		`"1.0.1" -> "1.0.0" # forces replacement`, "Write it as upgrade.from_version", "Remove upgrade to install one",
-		"Call: type microsoft.dapr", `namespaces = {"release_namespace":"kube-system"}`, "this release has no pin",
-		"needs its versions and train at plan",
-	)
-	assert.Equal(t, 4, strings.Count(refusal, neverDuringAnUpgrade), refusal)
-	assert.NotContains(t, refusal, "Invalid for_each argument")
+	s.setSecrets(secrets)
+	s.call(both(withSecrets.with(pin("1.1.0"))))
+	s.apply()
+	s.holds("Succeeded 1.1.0", bothIDs...)
+
+	s.azure.Edit(idOf("root"), func(p *fakearm.Properties) { p.Protected = map[string]string{secretKey: "", "third": ""} })
+	s.call(both(withSecrets.with(pin("1.2.0"))))
+	assert.Contains(t, s.fails("apply", "-auto-approve"), stops, "a call with secrets of its own is stopped too")
+	s.holds("Succeeded 1.1.0", idOf("root"))
 }
 
-func TestAfterAnUpgradeTheGuardStopsARevertAndTheNextBump(t *testing.T) {
+func TestAnUpgradeSaysWhatItNeedsAtPlan(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)
-	guarded := func(version string, more args) calls { return calls{"flux": guardOn.with(pin(version)).with(more)} }
-	s := installed(t, fakearm.Options{}, guarded("1.0.0", nil)["flux"])
-	s.call(guarded("1.1.0", upgradeFrom("1.0.0", "")))
-	s.apply()
-
-	s.call(guarded("1.0.0", nil))
-	s.refuses(wouldBeUninstalled, `"1.1.0" -> "1.0.0" # forces replacement`, "The call asks for version 1.0.0.")
-
-	s.call(guarded("1.1.0", nil))
-	s.apply()
-	s.plansNothing()
-	s.refusesWith([]string{"-replace=module.flux." + extensionAddress}, wouldBeUninstalled)
-	s.call(guarded("1.2.0", nil))
-	s.refuses(`"1.1.0" -> "1.2.0" # forces replacement`, "The call asks for version 1.2.0.")
-}
-
-func TestAnUpgradeOfAReadyModuleTouchesOnlyTheExtension(t *testing.T) {
-	t.Parallel()
-	skipIfShort(t)
-	s := newStack(t, fakearm.Options{ResetsOmittedScope: true, DropsOmittedSettings: true})
-	readyModules := func(more args) calls {
-		all := everyModule(t, more)
-		delete(all, "many")
-		all["backup"] = backupOf("backup", more)
+	s := newStack(t, fakearm.Options{})
+	elsewhere := quote(strings.Replace(fakearm.ClusterID("far"), fakearm.SubscriptionID, fakearm.TenantID, 1))
+	with := func(release, unknown args) calls {
+		all := both(unknown)
+		all["far"] = release.with(args{"cluster_id": elsewhere})
+		all["far_many"] = multiCluster(map[string]string{"far": "cluster_id = " + elsewhere}, release.with(args{"name": `"dapr"`, "extension_type": `"microsoft.dapr"`}))
 		return all
 	}
-	s.call(readyModules(pin("1.1.0")))
+	s.call(with(pin("1.0.0"), args{"release": "{ extension_version = " + afterApply("1.0.0") + " }"}))
 	s.apply()
-	for _, step := range [][2]string{{"1.1.0", "1.0.0"}, {"1.0.0", "1.1.0"}} {
-		s.azure.TakeRequests()
-		all := readyModules(pin(step[1]).with(upgradeFrom(step[0], "")))
-		s.call(all)
-		s.apply()
-		writes := slices.DeleteFunc(summary(s.azure.TakeWrites()), func(line string) bool { return strings.Contains(line, " deployments/") })
-		assert.Len(t, writes, len(all))
-		for _, line := range writes {
-			assert.Contains(t, line, "PUT extensions/")
-		}
-		s.plansNothing()
+
+	s.write("next.tf", `resource "terraform_data" "next" {}`)
+	s.call(with(pin("1.1.0"), args{"release": `{ extension_version = "1.1.0${substr(terraform_data.next.id, 0, 0)}" }`}))
+	refusal := s.refuses("release is unknown until apply", "The release of one is unknown until apply")
+	assert.Equal(t, 2, strings.Count(refusal, "The deployment needs a location"), refusal)
+	assert.Equal(t, 4, strings.Count(refusal, "Error:"), refusal)
+}
+
+func TestResendSendsTheWholeCallAgainOnce(t *testing.T) {
+	t.Parallel()
+	skipIfShort(t)
+	s := newStack(t, fakearm.Options{})
+	s.setSecrets(map[string]string{secretKey: secretValue})
+	call := withSecrets.with(pin("1.0.0"))
+	s.call(both(call))
+	s.apply()
+	for _, id := range bothIDs {
+		s.azure.Edit(id, func(p *fakearm.Properties) { p.State, p.Protected = "Failed", nil })
 	}
+	s.azure.TakeRequests()
+
+	step := sourceOf(parseText(t, "step", s.documented("docs/upgrades.md", "Send the call again", "hcl")), s.documented("docs/upgrades.md", "Send the call again", "hcl"))
+	s.call(both(call.with(step)))
+	s.apply()
+	assert.ElementsMatch(t, []string{"PUT root", "PUT one"}, s.sent())
+	s.holds("Succeeded 1.0.0", bothIDs...)
+	assert.Equal(t, secretValue, s.azure.Extension(fluxOn("one")).Properties.Protected[secretKey])
+	s.plansNothing()
+
+	s.call(both(call))
+	s.apply()
+	assert.Empty(t, s.sent(), "taking it out sends nothing")
+}
+
+func TestAnUpgradeOfAReadyModuleTouchesOnlyTheExtensionAndHoldsBackItsID(t *testing.T) {
+	t.Parallel()
+	skipIfShort(t)
+	s := newStack(t, fakearm.Options{ResetsOmittedScope: true, DropsOmittedSettings: true, ProtectionStates: protectedAtOnce.ProtectionStates})
+	readyModules := func(version string) calls {
+		all := everyModule(t, pin(version))
+		all["backup"] = backupOf("backup", noSharedRoles.with(pin(version)))
+		s.write("readers.tf", `
+			resource "terraform_data" "of_dapr" { input = [module.dapr.id, `+quote(version)+`] }
+			resource "terraform_data" "of_many" { input = [module.many.extensions.one.id, `+quote(version)+`] }`)
+		return all
+	}
+	s.call(readyModules("1.0.0"))
+	s.apply()
+	s.azure.TakeRequests()
+
+	all := readyModules("1.1.0")
+	s.call(all)
+	applied := s.apply()
+	for _, name := range []string{"dapr", "many"} {
+		assert.Regexp(t, `module\.`+name+`\.\S+deployment\.this\[.*?\]: Creation complete.*terraform_data\.of_`+name+`: Modifying`, applied)
+	}
+	writes := slices.DeleteFunc(summary(s.azure.TakeWrites()), func(line string) bool { return strings.Contains(line, " deployments/") })
+	assert.Len(t, writes, len(all)+1)
+	for _, line := range writes {
+		assert.Contains(t, line, "PUT extensions/")
+	}
+	s.plansNothing()
+}
+
+func TestASensitiveReleaseIsUpgradedUnseen(t *testing.T) {
+	t.Parallel()
+	skipIfShort(t)
+	s := newStack(t, fakearm.Options{})
+	hidden := func(version string) calls {
+		s.setSecrets(map[string]string{"version": version})
+		return both(args{"release": "{ extension_version = sensitive(" + secretsFile + ".version) }"})
+	}
+	s.call(hidden("1.0.0"))
+	s.write("main_override.tf", sensitiveOutputs("root", "many"))
+	s.apply()
+	s.call(hidden("1.1.0-" + example.Canary))
+	s.apply()
+	s.holds("Succeeded 1.1.0-"+example.Canary, bothIDs...)
 }
 
 func TestTheExamplesUpgradeAsTheirReadmesSay(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)
-	for name, title := range map[string]string{"pinned-version": "A pinned version", "multi-cluster": "One extension on many clusters", "flux-rings": "Flux on many clusters"} {
+	for name, title := range map[string]string{"pinned-version": "A pinned version", "multi-cluster": "One extension on many clusters"} {
 		parallel(t, name, func(t *testing.T) {
 			s := newExample(t, name, fakearm.Options{})
 			s.apply()

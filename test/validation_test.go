@@ -227,7 +227,7 @@ func TestUnusualButValidInputIsAccepted(t *testing.T) {
 	t.Parallel()
 	cases := []args{
 		{"name": `"A.b-1"`, "checks": `{ level = "ERROR", ignore = null }`, "timeouts": `{ create = "1.5h", read = "1m30s" }`},
-		{"release": "null", "namespaces": "null", "configuration_settings": "null", "configuration_protected_settings": "null", "plan": "null", "timeouts": "null", "prevent_replacement": "null", "checks": "null"},
+		{"release": "null", "namespaces": "null", "configuration_settings": "null", "configuration_protected_settings": "null", "plan": "null", "timeouts": "null", "prevent_replacement": "null", "adopting": "null", "checks": "null"},
 		{"release": `{ extension_version = "1.14.4-msft.10" }`, "configuration_settings": `{ a = true, b = 2, c = " ", d = "-----BEGIN CERTIFICATE-----" }`},
 	}
 	for _, train := range []string{"stable", "PREVIEW", "dev", "prod", "review", "table", "staging", "stable2", "private-preview"} {

@@ -1,10 +1,9 @@
 mock_provider "azurerm" {}
 
 variables {
-  name                = "flux"
-  cluster_id          = "/subscriptions/00000000-0000-0000-0000-000000000001/resourcegroups/rg/providers/Microsoft.ContainerService/managedClusters/aks"
-  extension_type      = "microsoft.flux"
-  prevent_replacement = true
+  name           = "flux"
+  cluster_id     = "/subscriptions/00000000-0000-0000-0000-000000000001/resourcegroups/rg/providers/Microsoft.ContainerService/managedClusters/aks"
+  extension_type = "microsoft.flux"
 
   configuration_settings           = { "multiTenancy.enforce" = false, "helm-controller.enabled" = null }
   configuration_protected_settings = { "helm-controller.enabled" = "true" }

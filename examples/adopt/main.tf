@@ -13,11 +13,10 @@ import {
 module "dapr" {
   source = "../.."
 
-  name                = "dapr"
-  cluster_id          = var.cluster_id
-  extension_type      = "Microsoft.Dapr"
-  release             = { release_train = "Stable" }
-  prevent_replacement = true
+  name           = "dapr"
+  cluster_id     = var.cluster_id
+  extension_type = "Microsoft.Dapr"
+  release        = { release_train = "Stable" }
 
   # Fails the plan if the import would lead to a reinstall. Remove it, and the import block, afterwards.
   adopting = true

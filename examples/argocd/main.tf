@@ -17,7 +17,6 @@ module "argocd" {
   extension_type         = "Microsoft.ArgoCD"
   namespaces             = { release_namespace = "argocd" }
   configuration_settings = module.values.settings
-  prevent_replacement    = true
 }
 
 output "settings" {

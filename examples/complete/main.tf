@@ -11,7 +11,7 @@ module "flux" {
   cluster_id     = azurerm_kubernetes_cluster.this.id
   extension_type = "Microsoft.Flux"
   release        = { extension_version = var.flux_version }
-  upgrade        = var.flux_upgrade_from == null ? null : { from_version = var.flux_upgrade_from, location = var.location }
+  upgrade        = { resend = var.flux_resend }
 
   configuration_settings           = var.flux_settings
   configuration_protected_settings = var.flux_protected_settings

@@ -28,8 +28,8 @@ variable "flux_version" {
   default     = null
 }
 
-variable "flux_upgrade_from" {
-  description = "The pin that Azure holds, or auto, to move to flux_version in place. Null means no upgrade."
+variable "flux_resend" {
+  description = "A new text sends the whole call to Azure again."
   type        = string
   default     = null
 }

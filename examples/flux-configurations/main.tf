@@ -3,11 +3,6 @@ variable "cluster_id" {
   type        = string
 }
 
-variable "location" {
-  description = "Region for the deployments' records."
-  type        = string
-}
-
 variable "artifact_url" {
   description = "oci:// URL of the infrastructure's manifests, in a registry that needs no sign-in."
   type        = string
@@ -31,10 +26,9 @@ variable "git_token_version" {
 module "flux" {
   source = "../.."
 
-  name                = "flux"
-  cluster_id          = var.cluster_id
-  extension_type      = "microsoft.flux"
-  prevent_replacement = true
+  name           = "flux"
+  cluster_id     = var.cluster_id
+  extension_type = "microsoft.flux"
 }
 
 module "infrastructure" {
@@ -43,7 +37,6 @@ module "infrastructure" {
 
   name       = "infrastructure"
   cluster_id = var.cluster_id
-  location   = var.location
   scope      = "cluster"
 
   oci            = { url = var.artifact_url, tag = "1.4.2" }
@@ -56,7 +49,6 @@ module "apps" {
 
   name       = "apps"
   cluster_id = var.cluster_id
-  location   = var.location
 
   git            = { url = var.repository_url, https_user = "git" }
   kustomizations = { all = { path = "./apps", garbage_collection_enabled = true } }

@@ -15,20 +15,13 @@ variable "versions" {
   default     = { canary = "1.24.1", production = "1.24.1" }
 }
 
-variable "upgrades" {
-  description = "The rings to move to their version in place."
-  type        = map(object({ from_version = string, location = string }))
-  default     = {}
-}
-
 module "flux" {
   source = "../../modules/multi-cluster"
 
   name           = "flux"
   extension_type = "microsoft.flux"
 
-  rings    = { for ring, version in var.versions : ring => { extension_version = version } }
-  upgrades = var.upgrades
+  rings = { for ring, version in var.versions : ring => { extension_version = version } }
 
   configuration_settings = { "source-controller.log-level" = "info" }
 

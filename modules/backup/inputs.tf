@@ -1,5 +1,5 @@
 # Gives the inputs of type any their exact types, and finds what is wrong with them.
-# A list that is unknown at plan is passed over: modules/internal/unknown explains the test.
+# A list that is unknown at plan is passed over.
 
 module "types" {
   source = "../internal/backup-types"

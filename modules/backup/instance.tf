@@ -5,24 +5,28 @@ locals {
   # Unique in a vault that clusters of the same name share. State format.
   default_name = "${replace(module.extension.cluster_name, "_", "-")}-${substr(sha1(lower(module.extension.cluster_id)), 0, 8)}"
 
+  instance_name = coalesce(var.names.instance, local.default_name)
+  policy_name   = nonsensitive(var.existing_policy == null) ? coalesce(var.names.policy, local.default_name) : basename(var.existing_policy.id)
+
   hours    = local.schedule.interval_hours
   interval = local.hours == 168 ? "P1W" : local.hours % 24 == 0 ? "P${local.hours / 24}D" : "PT${local.hours}H"
+  repeats  = "R/${local.schedule.start_time}/${local.interval}"
 
   instance_id = one(azurerm_data_protection_backup_instance_kubernetes_cluster.this[*].id)
   policy_id = (
     !local.backs_up ? null :
     local.has_policy ? one(azurerm_data_protection_backup_policy_kubernetes_cluster.this[*].id) :
-    "${local.vault_id}/backupPolicies/${basename(var.existing_policy.id)}"
+    "${local.vault_id}/backupPolicies/${local.policy_name}"
   )
 }
 
 resource "azurerm_data_protection_backup_policy_kubernetes_cluster" "this" {
   count = local.has_policy ? 1 : 0
 
-  name                            = coalesce(var.names.policy, local.default_name)
+  name                            = local.policy_name
   resource_group_name             = local.vault.group
   vault_name                      = local.vault.name
-  backup_repeating_time_intervals = ["R/${local.schedule.start_time}/${local.interval}"]
+  backup_repeating_time_intervals = [local.repeats]
   time_zone                       = local.schedule.time_zone
 
   default_retention_rule {
@@ -55,13 +59,18 @@ resource "azurerm_data_protection_backup_policy_kubernetes_cluster" "this" {
     }
   }
 
-  depends_on = [module.report]
+  depends_on = [module.report, terraform_data.refusal]
+
+  lifecycle {
+    ignore_changes       = all
+    replace_triggered_by = [terraform_data.replace["policy"]]
+  }
 }
 
 resource "azurerm_data_protection_backup_instance_kubernetes_cluster" "this" {
   count = local.backs_up ? 1 : 0
 
-  name                         = coalesce(var.names.instance, local.default_name)
+  name                         = local.instance_name
   location                     = var.vault.location
   vault_id                     = local.vault_id
   backup_policy_id             = local.policy_id
@@ -78,9 +87,12 @@ resource "azurerm_data_protection_backup_instance_kubernetes_cluster" "this" {
     label_selectors                  = local.contents.label_selectors
   }
 
-  depends_on = [time_sleep.roles, module.report]
+  depends_on = [time_sleep.roles, module.report, terraform_data.refusal]
 
   lifecycle {
+    ignore_changes       = all
+    replace_triggered_by = [terraform_data.replace["instance"]]
+
     precondition {
       condition     = local.has_group.own
       error_message = "Backups need snapshot_resource_group_id. Give it, or set backups_enabled = false for a cluster that is only restored to."

@@ -1,21 +1,22 @@
-# The watcher: replaced when the configuration is, but not when a deleted one is created again.
-resource "terraform_data" "guard" {
-  count = var.prevent_replacement ? 1 : 0
-
-  lifecycle {
-    replace_triggered_by = [azurerm_kubernetes_flux_configuration.this.id]
-  }
+locals {
+  placement = { name = var.name, cluster_id = local.cluster_id, namespace = coalesce(local.c.namespace, var.name), scope = local.c.scope }
 }
 
+# The configuration ignores every change that would replace it, so a call that differs from Azure is refused here.
 module "guard" {
   source = "../internal/guard"
 
-  resources           = { (local.label) = { id = azurerm_kubernetes_flux_configuration.this.id, watcher_id = one(terraform_data.guard[*].id) } }
-  prevent_replacement = var.prevent_replacement
-  must_exist          = var.adopting
+  what        = "A Flux configuration"
+  way_through = "To go ahead, apply with -replace='<call>.azurerm_kubernetes_flux_configuration.this', or with prevent_replacement = false. With garbage collection on, Flux then deletes all that it applied."
+  adopting    = var.adopting
+  resources   = { (local.label) = { id = local.held.id, values = { for field, asked in local.placement : field => [local.held[field], asked] } } }
+}
 
-  replaced_message = <<-EOT
-    The Flux configuration "{labels}" would be deleted and created again, and prevent_replacement is on. With garbage collection on, Flux would delete all that it applied. The plan above marks the cause with "forces replacement", unless that is -replace or a taint.
-    Undo the change. Or, to go ahead, set prevent_replacement = false for one apply.
-  EOT
+resource "terraform_data" "identity" {
+  input = nonsensitive(sha1(lower(jsonencode(local.placement))))
+}
+
+# Any update of this record replaces the configuration. The root module's explains how.
+resource "terraform_data" "replace" {
+  input = nonsensitive(can([index([true], var.prevent_replacement || var.adopting), true][1])) ? "" : substr(terraform_data.identity.output, 0, 0)
 }

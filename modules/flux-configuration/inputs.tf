@@ -1,7 +1,7 @@
 # Gives the inputs of type any their exact types, and finds what is wrong with them.
 
 locals {
-  # For messages and keys, which must be known at plan. modules/internal/unknown explains the test.
+  # For messages and keys, which must be known at plan.
   label = can([index([], var.name), true][1]) ? "unknown-until-apply" : nonsensitive(var.name)
 }
 
@@ -75,7 +75,7 @@ module "report" {
   source = "../internal/report"
 
   name     = "Flux (configuration ${local.label})"
-  clusters = [local.cluster.name]
+  clusters = [local.id_parts[8]]
   checks   = var.checks
   findings = concat(module.fields.findings, module.formats.findings)
 }

@@ -3,33 +3,41 @@
 
 locals {
   # The ID is rebuilt from its parts because Azure prints "resourcegroups", which the provider refuses.
-  cluster = regex("(?i)^/subscriptions/(?P<subscription>[^/]+)/resourceGroups/(?P<group>[^/]+)/.+/(?P<name>[^/]+)$", var.cluster_id)
+  id_parts   = split("/", var.cluster_id)
+  cluster_id = "/subscriptions/${local.id_parts[2]}/resourceGroups/${local.id_parts[4]}/providers/Microsoft.ContainerService/managedClusters/${local.id_parts[8]}"
+
+  placeholder_url = "https://placeholder.invalid/until-the-deployment"
 }
 
 resource "azurerm_kubernetes_flux_configuration" "this" {
   name       = var.name
-  cluster_id = "/subscriptions/${local.cluster.subscription}/resourceGroups/${local.cluster.group}/providers/Microsoft.ContainerService/managedClusters/${local.cluster.name}"
+  cluster_id = local.cluster_id
   namespace  = coalesce(local.c.namespace, var.name)
   scope      = local.c.scope
 
-  # A placeholder, suspended so that Flux never fetches it.
+  # A placeholder, suspended so that Flux never fetches it. A refresh reads the real
+  # contents into these arguments, so they are sensitive in case the call's are.
   continuous_reconciliation_enabled = false
 
   git_repository {
-    url             = "https://placeholder.invalid/until-the-deployment"
-    reference_type  = "branch"
-    reference_value = "placeholder"
+    url                    = sensitive(local.placeholder_url)
+    reference_type         = "branch"
+    reference_value        = sensitive("placeholder")
+    https_user             = sensitive(null)
+    local_auth_reference   = sensitive(null)
+    ssh_known_hosts_base64 = sensitive(null)
   }
 
   kustomizations {
-    name = "placeholder"
+    name = sensitive("placeholder")
   }
 
   depends_on = [module.report]
 
   lifecycle {
-    # Every other argument forces a replacement. An update by azurerm would drop the secret.
-    ignore_changes = [continuous_reconciliation_enabled, git_repository, bucket, blob_storage, kustomizations]
+    # An update by azurerm would drop the secret.
+    ignore_changes       = [name, cluster_id, namespace, scope, continuous_reconciliation_enabled, git_repository, bucket, blob_storage, kustomizations]
+    replace_triggered_by = [terraform_data.replace]
 
     precondition {
       condition     = nonsensitive((local.c.git == null) != (local.c.oci == null))
@@ -55,48 +63,5 @@ resource "azurerm_kubernetes_flux_configuration" "this" {
       condition     = !contains(module.formats.findings[*].rule, "credential_mismatch")
       error_message = "In configuration \"${local.label}\", ${join(" ", [for finding in module.formats.findings : finding.message if finding.rule == "credential_mismatch"])}"
     }
-  }
-}
-
-# What a reviewer reads in a plan. The ID is here so that a configuration
-# that was deleted in Azure is filled in again, and not left as the placeholder.
-resource "terraform_data" "contents" {
-  triggers_replace = { id = azurerm_kubernetes_flux_configuration.this.id, properties = local.properties, secret = local.c.key_vault_credentials }
-}
-
-module "deployment" {
-  source = "../internal/deployment"
-
-  resource       = { type = "fluxConfigurations", api_version = "2025-04-01", name = var.name, prefix = "flux-configuration" }
-  clusters       = { this = local.cluster }
-  secure_strings = keys(local.secret)
-
-  # Azure encodes the secret. SSH refuses a key that lacks its last line break.
-  members = {
-    properties = one([
-      for key, _ in local.secret : "createObject('configurationProtectedSettings', createObject('${key}', base64(${
-        key == "httpsKey" ? "parameters('${key}')" : "if(endsWith(parameters('${key}'), '\n'), parameters('${key}'), concat(parameters('${key}'), '\n'))"
-      })))"
-    ])
-  }
-}
-
-resource "azurerm_subscription_template_deployment" "this" {
-  name               = module.deployment.deployments.this.name
-  location           = var.location
-  template_content   = module.deployment.template
-  parameters_content = sensitive(jsonencode(merge(module.deployment.deployments.this.parameters, local.secret, { properties = { value = local.properties } })))
-  tags               = { configuration = "${local.cluster.name}: ${var.name}" }
-
-  timeouts {
-    create = "${lower(var.wait_for_sync)}30m" # Terraform adds the two up
-  }
-
-  depends_on = [module.guard]
-
-  lifecycle {
-    # Azure never returns a secure parameter, so a comparison would always differ.
-    ignore_changes       = all
-    replace_triggered_by = [terraform_data.contents]
   }
 }

@@ -1,7 +1,7 @@
 output "id" {
   description = "Resource ID of the configuration. What uses it waits for the sync."
   value       = azurerm_kubernetes_flux_configuration.this.id
-  depends_on  = [azurerm_subscription_template_deployment.this]
+  depends_on  = [module.deployment]
 }
 
 output "namespace" {

@@ -8,12 +8,12 @@ variable "name" {
 }
 
 variable "location" {
-  description = "The region where Azure keeps the deployment's record. It need not be the cluster's."
+  description = "The region where Azure keeps the deployment's record. Null means that of the cluster's resource group. Give a fleet one, since Azure allows a subscription ten."
   type        = string
-  nullable    = false
+  default     = null
 
   validation {
-    condition     = can(regex("^[A-Za-z][A-Za-z0-9 ]*$", var.location))
+    condition     = var.location == null ? true : can(regex("^[A-Za-z][A-Za-z0-9 ]*$", var.location))
     error_message = "location is not a region's name. Write one such as \"westeurope\"."
   }
 }

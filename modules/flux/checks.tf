@@ -53,16 +53,16 @@ module "report" {
   findings = local.findings
 }
 
-module "rotation" {
-  source = "../internal/rotation"
+module "resend" {
+  source = "../internal/resend"
 
-  has_secrets  = local.has_credentials
-  secrets      = jsonencode({ for name, fields in local.given : name => [for field in fields : local.credentials[name][field]] })
+  secrets      = { for name, _ in local.configurations : name => sensitive({ for field in try(local.given[name], []) : field => local.credentials[name][field] }) }
   resource_ids = [for configuration in azurerm_kubernetes_flux_configuration.this : configuration.id]
-  installed_at = [for record in terraform_data.guarded : record.triggers_replace]
+}
 
-  # Nothing is attempted if these fail.
-  depends_on = [module.extension, module.report, terraform_data.rules]
+locals {
+  # Credentials that came with the first attempt to create a configuration are not lost: its retry or its import sends them.
+  unsent = [for name, since in module.resend.unsent_since : name if since == "" ? false : since != terraform_data.identity[name].triggers_replace]
 }
 
 module "report_after_apply" {
@@ -71,5 +71,11 @@ module "report_after_apply" {
   name     = var.name
   clusters = [basename(var.cluster_id)]
   checks   = var.checks
-  findings = module.rotation.findings
+
+  findings = [
+    for name in local.unsent : {
+      rule    = "unsent_secret"
+      message = "The last apply that changed the credentials of \"${name}\" did not finish, so Azure may still hold the old ones, and no plan will send the new ones. Give new credentials. Or apply once with any other edit of that configuration, such as timeout_in_seconds = 601, and with \"unsent_secret\" in checks.ignore."
+    }
+  ]
 }

@@ -1,8 +1,4 @@
 locals {
-  # Made unknown while the extension is reinstalled, by appending none of its ID. Terraform
-  # then deletes the configurations first and creates them again afterwards, as Azure asks.
-  cluster_id = "${module.extension.cluster_id}${substr(module.extension.id, 0, 0)}"
-
   # SSH refuses a key that lacks its last line break, as one pasted into a secret store often does.
   ssh_keys = { for name in nonsensitive(keys(local.credentials)) : name => try("${trimsuffix(local.credentials[name].ssh_private_key, "\n")}\n", null) }
 }
@@ -11,7 +7,7 @@ resource "azurerm_kubernetes_flux_configuration" "this" {
   for_each = local.configurations
 
   name                              = each.key
-  cluster_id                        = local.cluster_id
+  cluster_id                        = module.extension.cluster_id
   namespace                         = coalesce(each.value.namespace, each.key)
   scope                             = each.value.scope
   continuous_reconciliation_enabled = each.value.continuous_reconciliation_enabled
@@ -108,9 +104,12 @@ resource "azurerm_kubernetes_flux_configuration" "this" {
     }
   }
 
-  depends_on = [azurerm_federated_identity_credential.controller, azurerm_role_assignment.registry, terraform_data.rules, terraform_data.guarded, module.report]
+  depends_on = [module.extension.id, azurerm_federated_identity_credential.controller, azurerm_role_assignment.registry, terraform_data.rules, module.resend.attempt_ids, module.report]
 
   lifecycle {
+    ignore_changes       = [name, cluster_id, namespace, scope]
+    replace_triggered_by = [terraform_data.replace[each.key]]
+
     precondition {
       condition     = length(local.sources[each.key]) == 1
       error_message = "Configuration \"${each.key}\" needs exactly one source. Give one of git, bucket and blob."

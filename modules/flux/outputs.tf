@@ -22,7 +22,7 @@ output "configuration_ids" {
   description = "Resource IDs of the Flux configurations, by name."
   value       = { for name, configuration in azurerm_kubernetes_flux_configuration.this : name => configuration.id }
 
-  # So that a -target on whatever uses it is guarded too.
+  # So that a -target on whatever uses it is refused too.
   depends_on = [module.guard]
 }
 

@@ -8,7 +8,7 @@ variable "cluster_id" {
 
 variable "release" {
   description = <<-EOT
-    What to install. Set one field at most. Neither means auto-upgrade on the Stable train.
+    What to install. A change upgrades in place. Set one field at most. Neither means auto-upgrade on the Stable train.
 
     - `extension_version`: a version to pin, which stops patches.
     - `release_train`: a train to follow, such as `Preview`.
@@ -32,18 +32,19 @@ variable "release" {
 
 variable "upgrade" {
   description = <<-EOT
-    Moves an installed extension to `release` in place. While it is set, no plan installs or reinstalls. Null means no upgrade.
+    Options for the deployment that moves a changed `release` in place. Rarely needed.
 
-    - `from_version`: the pin that Azure holds now, or `auto` if it holds none.
-    - `location`: the region where Azure keeps the deployment's record. It need not be the cluster's.
-    - `release_train`: the train that a new pin is looked up on. Null means Stable.
+    - `location`: the region where Azure keeps the deployment's record. Null means that of the cluster's resource group.
+    - `release_train`: the train that a pin is looked up on. Null means the one that Azure holds.
+    - `resend`: any text, such as a date. A new one sends the whole call again, as a `Failed` extension needs.
   EOT
   type = object({
-    from_version  = string
-    location      = string
+    location      = optional(string)
     release_train = optional(string)
+    resend        = optional(string)
   })
-  default = null
+  default  = {}
+  nullable = false
 }
 
 variable "configuration_settings" {
@@ -79,14 +80,14 @@ variable "timeouts" {
 }
 
 variable "prevent_replacement" {
-  description = "Turns on the guard, which fails a plan that would delete something in order to create it again."
+  description = "The guard: fails a plan in which a change could be made only by deleting something and creating it again. `-replace` passes."
   type        = bool
   default     = true
   nullable    = false
 }
 
 variable "adopting" {
-  description = "Set for the run that imports or moves in what already exists. It fails a plan that would create or replace it instead."
+  description = "Set for the run that imports or moves in what already exists. It fails a plan that would create, replace or upgrade it instead."
   type        = bool
   default     = false
   nullable    = false

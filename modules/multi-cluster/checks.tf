@@ -16,7 +16,7 @@ module "catalog" {
   extension_type   = var.extension_type
   namespaces       = var.namespaces
   marketplace_plan = var.plan != null
-  release_trains   = [for install in local.installs : install.version == null ? install.train : null]
+  release_trains   = [for install in local.installs : install.pin == null ? install.train : null]
   settings         = { for key, install in local.installs : key => install.settings }
   protected_keys   = { for key, names in local.protected_keys : key => names if length(names) > 0 }
   ignore           = var.checks.ignore
@@ -33,34 +33,18 @@ module "report" {
 
 # The rest is known only once an apply has sent something.
 
-module "rotation" {
-  source = "../internal/rotation"
-
-  has_secrets  = can([concat(keys(var.configuration_protected_settings), keys(var.cluster_protected_settings))[0], true][1])
-  secrets      = jsonencode([var.configuration_protected_settings, var.cluster_protected_settings])
-  resource_ids = [for extension in local.in_state : extension.id]
-  installed_at = [terraform_data.reinstall.triggers_replace]
-
-  # Nothing is attempted if these fail.
-  depends_on = [module.report, module.upgrade]
-}
-
 module "after_apply" {
   source = "../internal/after-apply"
 
   name           = var.name
   clusters       = keys(var.clusters)
   checks         = var.checks
-  findings       = module.rotation.findings
   protected_keys = local.protected_keys
 
+  # A deployment may remove such a key, which only the next refresh shows.
   kept_keys = {
-    for key, extension in local.in_state :
+    for key, extension in local.held :
     key => nonsensitive(setsubtract(keys(coalesce(extension.configuration_settings, {})), keys(local.installs[key].settings)))
+    if !can([module.upgrade.versions[key], true][1])
   }
-}
-
-moved {
-  from = module.report_after_apply
-  to   = module.after_apply.module.report
 }

@@ -1,103 +1,122 @@
-# As internal/guard, but with one watcher for all clusters: one each would make a plan of 1,000 take minutes.
+# As in the root module: the extensions ignore every change that would reinstall them, and a call that differs from Azure is refused.
 
-# The watcher: replaced when any extension is updated or replaced, but not when one is created.
-resource "terraform_data" "guard" {
-  count = (var.prevent_replacement || length(var.upgrades) > 0) && length(var.clusters) > 0 ? 1 : 0
+locals {
+  # What Azure cannot change in place, besides the cluster. A call that names no namespace takes any.
+  fixed = merge(
+    { name = var.name, extension_type = var.extension_type },
+    { for field in ["release_namespace", "target_namespace"] : field => var.namespaces[field] if can([lower(var.namespaces[field]), true][1]) },
+    { for field in ["name", "product", "publisher", "promotion_code", "version"] : "plan.${field}" => try(coalesce(var.plan[field]), "") },
+  )
 
-  lifecycle {
-    replace_triggered_by = [azurerm_kubernetes_cluster_extension.this]
+  compared = flatten([
+    for key, extension in local.installed : [
+      for field, asked in merge(local.fixed, { cluster_id = local.installs[key].cluster_id }) : {
+        at    = "${key}, ${field}"
+        held  = try(coalesce(extension[field]), coalesce(extension.plan[0][trimprefix(field, "plan.")]), "")
+        asked = can([index([], asked), true][1]) ? "(unknown until apply)" : asked
+      }
+    ]
+  ])
+
+  # The lines or keys that each refusal lists.
+  refused = {
+    differs = nonsensitive([
+      for c in local.compared : nonsensitive(issensitive("${c.held}${c.asked}") ? "${c.at}: (sensitive)" : "${c.at}: Azure has \"${c.held}\", the call has \"${c.asked}\"")
+      if lower(c.held) != lower(c.asked)
+    ])
+
+    release_unknown = local.release_unknown
+    adopting        = nonsensitive(var.adopting) ? concat(tolist(local.installing), keys(local.behind)) : []
+    renamed         = local.renamed
   }
+
+  # A switch or a ring that is unknown at plan approves nothing.
+  approved = {
+    for key, ring in local.ring_of : key => true
+    if !nonsensitive(can([index([false], (!var.prevent_replacement || contains(var.reinstall_approved_rings, ring)) && !var.adopting), true][1]))
+  }
+
+  identities = { for key, install in local.installs : key => nonsensitive(sha1(lower("${var.name} ${install.cluster_id} ${var.extension_type}"))) }
 }
 
-# The marker: written by the first apply that installs everywhere, and updated when a cluster joins or leaves.
-resource "terraform_data" "completed" {
-  input      = nonsensitive(sha1(jsonencode(toset([for install in local.installs : lower(install.cluster_id)]))))
-  depends_on = [azurerm_kubernetes_cluster_extension.this]
+# Follows the name, the cluster and the type.
+resource "terraform_data" "identity" {
+  for_each = local.identities
+
+  input = each.value
+
+  # When the cluster first tried to install, for module.resend.
+  triggers_replace = var.adopting ? "adopted" : plantimestamp()
 
   lifecycle {
-    # Without this, ignore_changes would hide a wrong import or a change made in Azure.
-    precondition {
-      condition     = length(local.mismatches) == 0
-      error_message = local.mismatch_refusal
-    }
-
-    precondition {
-      condition     = length(local.misplaced) == 0
-      error_message = "An upgrade sends the extension's scope again, and Azure holds one that the call does not name. Set namespaces to it, which changes nothing: ${nonsensitive(join(", ", local.misplaced))}."
-    }
-  }
-}
-
-# Updated by a rename, and replaced when a cluster joins or leaves. triggers_replace
-# keeps the key that each cluster had then, and is sensitive only to keep plans short.
-resource "terraform_data" "keys" {
-  count = var.prevent_replacement ? 1 : 0
-
-  input            = nonsensitive(sha1(jsonencode(local.key_of)))
-  triggers_replace = sensitive(local.key_of)
-
-  lifecycle {
-    ignore_changes       = [triggers_replace]
-    replace_triggered_by = [terraform_data.completed]
-  }
-}
-
-module "unknown" {
-  source = "../internal/unknown"
-
-  record_inputs = terraform_data.keys[*].input
-  values = {
-    extension = { for key, extension in local.in_state : key => extension.id }
-    inputs    = { for key, joining in local.joining : key => joining.inputs }
-    shared    = { watcher = one(terraform_data.guard[*].id), marker = terraform_data.completed.id }
-    keys      = { id = one(terraform_data.keys[*].id), output = one(terraform_data.keys[*].output) }
+    ignore_changes = [triggers_replace]
   }
 }
 
 locals {
-  key_of      = { for key, install in local.installs : lower(install.cluster_id) => key }
-  former_keys = module.unknown.is.keys.id ? {} : try(nonsensitive(terraform_data.keys[0].triggers_replace), {})
-  renames     = module.unknown.is.keys.output && !module.unknown.is.keys.id
+  # Whether the key is new to the call.
+  joins = { for key, record in terraform_data.identity : key => can([index([], record.id), true][1]) }
+}
 
-  # The clusters where this plan creates or replaces the extension.
-  installing = {
-    for key, is_installed in module.unknown.is.extension : key => {
-      ring     = module.unknown_records.is.approval[key] ? "(unknown until apply)" : local.ring_of[key]
-      approved = !nonsensitive(var.prevent_replacement) || local.is_approved[key]
-      listed   = can([local.listed[key], true][1])
-      upgraded = can([local.upgrade_of[key], true][1])
-      is_new   = module.unknown_records.is.record[key]
-      old_key  = length(local.former_keys) == 0 ? key : nonsensitive(try(local.former_keys[lower(local.installs[key].cluster_id)], key))
+# An approved cluster has an entry, which ends up an empty list. It is unknown in a plan that changes the cluster's
+# identity, and that reinstalls the extension. An entry that only comes or goes has no first element, and does nothing.
+resource "terraform_data" "replace" {
+  input = tomap({ for key, record in terraform_data.identity : key => compact([local.joins[key] ? "" : substr(record.output, 0, 0)]) if can(local.approved[key]) })
 
-      # Before the first apply has completed, a failed install looks like a reinstall. It passes if its inputs are unchanged.
-      is_retry = module.unknown.is.shared.marker && !module.unknown.is.inputs[key] ? try(local.records[key].triggers_replace.inputs == local.joining[key].inputs, false) : false
-    } if is_installed
+  # Every extension waits for this record, so a refusal here stops them all.
+  depends_on = [module.report]
+
+  lifecycle {
+    precondition {
+      condition     = length(local.unknown_rings) == 0
+      error_message = "No such ring: ${join(", ", local.unknown_rings)}. Add it to rings, or correct clusters, upgrades and reinstall_approved_rings. The rings are: ${join(", ", nonsensitive(keys(var.rings)))}."
+    }
+
+    precondition {
+      condition     = length(setsubtract(nonsensitive(keys(var.cluster_protected_settings)), keys(var.clusters))) == 0
+      error_message = "cluster_protected_settings has secrets for no cluster. Each of its keys must be a key of clusters, in the same letter case."
+    }
   }
+}
 
-  may_replace = module.unknown.is.shared.watcher
+# Never created. The verdict is in a count because an unknown count fails the plan, whereas an unknown condition would wait for the apply.
+resource "terraform_data" "refusal" {
+  count = min(1, length(flatten(values(local.refused))))
 
-  # The keys of the clusters that each reason applies to.
-  refused = {
-    adopting = [for key, c in local.installing : key if nonsensitive(var.adopting)]
-    guard    = [for key, c in local.installing : key if local.may_replace && !c.is_new && !c.is_retry && !c.approved && !c.listed && !nonsensitive(var.adopting)]
-    rename   = [for key, c in local.installing : key if c.is_new && (local.renames || c.old_key != key) && !c.approved]
-    upgrade  = [for key, c in local.installing : key if c.upgraded || (c.listed && local.may_replace)]
+  lifecycle {
+    precondition {
+      condition     = length(local.refused.differs) == 0
+      error_message = <<-EOT
+        The extension in Azure differs from the call, and only a reinstall could change that.
+          ${join("\n  ", local.refused.differs)}
+        To keep it, give the call Azure's value. If a value is unknown, first apply what it comes from, with -target.
+        To reinstall it and lose what it holds, apply with -replace='<call>.azurerm_kubernetes_cluster_extension.this["<key>"]'. A new name, cluster or type also passes if reinstall_approved_rings has the cluster's ring.
+      EOT
+    }
 
-    # Creates wait for every deployment and deletes do not, so a failed upgrade would strand these.
-    beside_upgrade = [for key, c in local.installing : key if length(module.upgrade.from_versions) > 0 && !c.is_new && c.approved && !c.listed]
+    precondition {
+      condition     = length(local.refused.release_unknown) == 0
+      error_message = "The release of ${join(", ", local.refused.release_unknown)} is unknown until apply, so the plan cannot tell whether to upgrade. Write it as a literal or a variable, or first apply what it comes from, with -target."
+    }
+
+    precondition {
+      condition     = length(local.refused.adopting) == 0
+      error_message = "The extension would be installed, reinstalled or upgraded on ${join(", ", local.refused.adopting)}, and adopting is on. Check your import and moved blocks, and give each ring the release that Azure holds."
+    }
+
+    precondition {
+      condition     = length(local.refused.renamed) == 0
+      error_message = <<-EOT
+        A key of clusters was renamed, which would uninstall its extension, and prevent_replacement is on. Add this, and check "from" against what the plan destroys:
+        ${join("", local.refused.renamed)}
+        If the plan destroys no extension, name the cluster's ring in reinstall_approved_rings for this apply.
+      EOT
+    }
   }
+}
 
-  mismatches = [
-    for key, extension in local.in_state : "${key}: type ${extension.extension_type}, train ${coalesce(extension.release_train, "(none)")}"
-    if lower(extension.extension_type) != lower(var.extension_type) || (
-      local.installs[key].version != null || local.upgrading[key] ? false : lower(extension.release_train) != lower(local.installs[key].train)
-    )
-  ]
-
-  misplaced = flatten([
-    for key, extension in local.in_state : [
-      for namespace in compact([extension.target_namespace, extension.release_namespace]) :
-      "${key} is in ${namespace}" if namespace != module.catalog.usual_namespace
-    ] if local.upgrading[key] && local.given_namespace == null && module.catalog.usual_namespace != null
-  ])
+# State format 3 has a record for each cluster, which is quicker to update than to destroy.
+moved {
+  from = terraform_data.record
+  to   = terraform_data.identity
 }

@@ -3,26 +3,23 @@ locals {
   ring_of = { for key, cluster in var.clusters : key => nonsensitive(coalesce(cluster.ring, "default")) }
 
   # try() and lookup() would make a whole release unknown if one field were.
-  # terraform_data.reinstall refuses a ring that does not exist.
-  ring_releases = { for name, ring in var.rings : name => { version = ring.extension_version, train = coalesce(ring.release_train, "Stable") } }
+  # terraform_data.replace refuses a ring that does not exist.
+  ring_releases = { for name, ring in var.rings : name => { pin = ring.extension_version, train = coalesce(ring.release_train, "Stable") } }
   releases = {
     for key, cluster in var.clusters : key => (
       nonsensitive(cluster.ring != null && contains(keys(var.rings), local.ring_of[key]))
       ? local.ring_releases[local.ring_of[key]]
-      : { version = var.release.extension_version, train = coalesce(var.release.release_train, "Stable") }
+      : { pin = var.release.extension_version, train = coalesce(var.release.release_train, "Stable") }
     )
   }
 
   # Each ID is rebuilt from its parts because Azure prints "resourcegroups", which the provider refuses.
-  parts = {
-    for key, cluster in var.clusters :
-    key => regex("(?i)^/subscriptions/(?P<subscription>[^/]+)/resourceGroups/(?P<group>[^/]+)/.+/(?P<name>[^/]+)$", cluster.cluster_id)
-  }
+  id_parts = { for key, cluster in var.clusters : key => split("/", cluster.cluster_id) }
 
   installs = {
     for key, cluster in var.clusters : key => {
-      cluster_id = "/subscriptions/${local.parts[key].subscription}/resourceGroups/${local.parts[key].group}/providers/Microsoft.ContainerService/managedClusters/${local.parts[key].name}"
-      version    = local.releases[key].version
+      cluster_id = "/subscriptions/${local.id_parts[key][2]}/resourceGroups/${local.id_parts[key][4]}/providers/Microsoft.ContainerService/managedClusters/${local.id_parts[key][8]}"
+      pin        = local.releases[key].pin
       train      = local.releases[key].train
 
       # Leaves out null values. "value != null" would make the whole map unknown if one value were.
@@ -33,14 +30,14 @@ locals {
 
 resource "azurerm_kubernetes_cluster_extension" "this" {
   # A plain reference, because Terraform evaluates this again for every instance.
-  for_each = local.planned
+  for_each = local.installs
 
   name           = var.name
   cluster_id     = each.value.cluster_id
   extension_type = var.extension_type
 
-  version           = each.value.version
-  release_train     = each.value.version == null ? each.value.train : null
+  version           = each.value.pin
+  release_train     = each.value.pin == null ? each.value.train : null
   release_namespace = var.namespaces.release_namespace
   target_namespace  = var.namespaces.target_namespace
 
@@ -70,9 +67,20 @@ resource "azurerm_kubernetes_cluster_extension" "this" {
     }
   }
 
-  # See records.tf. No condition is here, because each would copy all the instances.
+  depends_on = [module.resend.attempt_ids]
+
+  # As in the root module, but the conditions are in guard.tf, because each one here would copy all the instances.
   lifecycle {
-    ignore_changes       = [extension_type, release_train]
-    replace_triggered_by = [terraform_data.reinstall.input[each.key][0], terraform_data.moves.input[each.key]]
+    ignore_changes       = [name, cluster_id, extension_type, version, release_train, release_namespace, target_namespace, plan]
+    replace_triggered_by = [terraform_data.replace.input[each.key][0]]
   }
+}
+
+locals {
+  # What Azure holds. Under -refresh-only and import, the state can have keys that the call no longer has.
+  held = { for key, extension in azurerm_kubernetes_cluster_extension.this : key => extension if can([local.ring_of[key], true][1]) }
+
+  # An ID is unknown only in an install.
+  installed  = { for key, extension in local.held : key => extension if !can([index([], extension.id), true][1]) }
+  installing = setsubtract(keys(local.held), keys(local.installed))
 }

@@ -1,28 +1,24 @@
 locals {
-  # Under -refresh-only and import, the state can hold keys that the call no longer has.
-  in_state = { for key, extension in azurerm_kubernetes_cluster_extension.this : key => extension if can([local.caseless[key], true][1]) }
-
   given_namespace = one(compact([var.namespaces.release_namespace, var.namespaces.target_namespace]))
 
   # The provider writes "" for a value that Azure left out. Outputs say null.
   extensions = {
-    for key, extension in local.in_state : key => {
+    for key, extension in local.held : key => {
       id           = extension.id
       principal_id = one(compact(extension.aks_assigned_identity[*].principal_id))
       namespace    = local.given_namespace != null ? local.given_namespace : try(coalesce(extension.release_namespace, extension.target_namespace), null)
 
-      # The state shows an upgrade's result only after the next refresh. A pin is known to have arrived.
-      current_version = local.upgrading[key] && local.installs[key].version != null ? local.installs[key].version : one(compact([extension.current_version]))
+      current_version = can([module.upgrade.versions[key], true][1]) ? module.upgrade.versions[key] : one(compact([extension.current_version]))
     }
   }
 }
 
 output "extensions" {
-  description = "`id`, `current_version`, `principal_id` and `namespace` of each extension, by cluster key. An absent value is null."
+  description = "`id`, `current_version`, `principal_id` and `namespace` of each extension, by cluster key. An absent value is null. What uses it waits for upgrades too."
   value       = local.extensions
 
   # So that a -target on whatever uses it is guarded too.
-  depends_on = [terraform_data.refusal]
+  depends_on = [terraform_data.refusal, module.upgrade]
 }
 
 output "cluster_keys_by_current_version" {

@@ -1,50 +1,100 @@
-# As in the root module: in the plan that runs a cluster's deployment, its
-# extension is given the version that Azure still holds, and so shows no change.
+# As in the root module, with a record for each cluster, so that one cluster's upgrade never hides another's failure.
+
+module "resend" {
+  source = "../internal/resend"
+
+  # The shared secrets are under "".
+  secrets = merge(
+    { for key, _ in var.clusters : key => var.cluster_protected_settings[key] if nonsensitive(can([keys(var.cluster_protected_settings[key]), true][1])) },
+    { "" = var.configuration_protected_settings },
+  )
+
+  orders       = { for ring, upgrade in local.upgrades : ring => upgrade.resend }
+  resource_ids = [for extension in local.held : extension.id]
+}
 
 locals {
-  # The upgrade of each cluster whose ring is in upgrades.
-  listed = {
-    for key, ring in local.ring_of : key => var.upgrades[ring]
-    if nonsensitive(length(var.upgrades) == 0 ? false : contains(keys(var.upgrades), ring))
+  upgrades = { for ring in nonsensitive(keys(var.upgrades)) : ring => var.upgrades[ring] if nonsensitive(var.upgrades[ring] != null) }
+
+  release_unknown = [for key, _ in local.installed : key if nonsensitive(can([index([], coalesce(local.installs[key].pin, local.installs[key].train)), true][1]))]
+
+  behind = {
+    for key, extension in local.installed : key => true
+    if !nonsensitive(can([index([lower(coalesce(extension.version, extension.release_train, "Stable"))], lower(coalesce(local.installs[key].pin, local.installs[key].train))), true][1]))
   }
 
-  # A cluster that joined while this upgrade was listed is installed at the new release, and needs none.
-  upgrade_of = {
-    for key, upgrade in local.listed : key => upgrade
-    if nonsensitive(var.adopting) || can([index([false], try(local.records[key].triggers_replace.upgrade, "") == local.joining[key].upgrade), true][1])
+  # Secrets that came with a cluster's first install are not lost if it fails: its retry or its import sends them.
+  unsent = {
+    for key in flatten([
+      for label, since in module.resend.unsent_since : [
+        for key in label == "" ? keys(var.clusters) : [label] : key if !contains([since, plantimestamp()], terraform_data.identity[key].triggers_replace)
+      ] if since != ""
+    ]) : key => true...
   }
 
-  stray_from_versions = nonsensitive(flatten([
-    for ring, upgrade in var.upgrades : [for key in keys(upgrade.from_versions) : key if try(local.ring_of[key] != ring, true)]
-  ]))
+  upgrading = { for key, ring in local.ring_of : key => true if can(local.behind[key]) || can(local.unsent[key]) || lookup(module.resend.ordered, ring, false) }
 
-  upgrading = { for key, _ in local.installs : key => can(module.upgrade.from_versions[key]) }
+  # A record for each cluster that waits for all the extensions makes a large first plan take minutes.
+  large = length(var.clusters) > 50
+}
 
-  planned = { for key, install in local.installs : key => merge(install, { version = local.upgrading[key] ? module.upgrade.from_versions[key] : install.version }) }
+# Whether the clusters have those records. A large call gets them with its first upgrade.
+resource "terraform_data" "tracked" {
+  input            = !local.large || length(local.upgrading) > 0
+  triggers_replace = substr(local.large && length(local.upgrading) > 0 ? timestamp() : "", 0, 0)
+
+  lifecycle {
+    ignore_changes = [input]
+  }
+}
+
+locals {
+  tracked = {
+    for key, extension in local.held : key => { id = extension.id, upgrading = can(local.upgrading[key]) }
+    if !local.large || !can([index([false], terraform_data.tracked.input), true][1])
+  }
+}
+
+resource "terraform_data" "upgrade" {
+  for_each = local.tracked
+
+  input            = each.value.upgrading ? plantimestamp() : null
+  triggers_replace = substr(each.value.upgrading ? timestamp() : each.value.id, 0, 0)
+
+  depends_on = [terraform_data.refusal]
+
+  lifecycle {
+    ignore_changes = [input]
+  }
+}
+
+locals {
+  since    = { for key, record in terraform_data.upgrade : key => record.input if record.input != null && can(local.ring_of[key]) }
+  location = try(compact([for upgrade in local.upgrades : upgrade.location])[0], null)
 }
 
 module "upgrade" {
   source = "../internal/upgrade"
 
-  name            = var.name
-  extension_type  = var.extension_type
-  namespaces      = var.namespaces
-  usual_namespace = module.catalog.usual_namespace
-  plan            = var.plan
-  timeout         = one(var.timeouts[*].update)
-
-  protected_settings = { for key, _ in local.upgrade_of : key => merge(var.configuration_protected_settings, try(var.cluster_protected_settings[key], {})) }
+  timeout            = one(var.timeouts[*].update)
+  cluster_ids        = [for key, extension in local.installed : extension.cluster_id if length(local.since) > 0]
+  protected_settings = { for key, _ in local.since : key => merge(var.configuration_protected_settings, try(var.cluster_protected_settings[key], {})) }
 
   extensions = {
-    for key, upgrade in local.upgrade_of : key => {
-      cluster  = local.parts[key]
-      upgrade  = merge(upgrade, { from_version = lookup(upgrade.from_versions, key, upgrade.from_version) })
-      version  = local.installs[key].version
-      train    = local.installs[key].train
+    for key, since in local.since : key => {
+      held     = local.held[key]
+      since    = since
+      pin      = local.installs[key].pin
+      train    = local.installs[key].pin == null ? local.installs[key].train : try(local.upgrades[local.ring_of[key]].release_train, null)
+      location = try(coalesce(local.upgrades[local.ring_of[key]].location), local.location)
       settings = local.installs[key].settings
     }
   }
+}
 
-  # Nothing is sent if these fail.
-  depends_on = [terraform_data.reinstall]
+check "history" {
+  assert {
+    condition     = length(local.since) <= 500
+    error_message = "This call keeps ${length(local.since)} deployments. Azure deletes a subscription's oldest past 700, and the next apply would send those again. After a green apply, drop them with: terraform apply -replace='<call>.terraform_data.tracked'"
+  }
 }

@@ -101,39 +101,28 @@ variable "rings" {
 
 variable "upgrades" {
   description = <<-EOT
-    Moves rings to their release in place, by the ring's name. `default` stands for the clusters in no ring. No plan installs or reinstalls in a ring that is listed.
+    Options for the deployments that move a ring's changed release in place, by the ring's name. `default` stands for the clusters in no ring. Rarely needed.
 
-    - `from_version`: the pin that Azure holds now, or `auto` if it holds none.
-    - `location`: the region where Azure keeps the deployments' records.
-    - `release_train`: the train that a new pin is looked up on. Null means Stable.
-    - `from_versions`: `from_version` for single clusters, by the keys of `clusters`, as a retry may need.
+    - `location`: the region where Azure keeps the deployments' records. One entry's serves every ring that names none. With none at all, it is that of the first cluster's resource group.
+    - `release_train`: the train that a pin is looked up on. Null means the one that Azure holds.
+    - `resend`: any text, such as a date. A new one sends the whole call to the ring's clusters again.
   EOT
   type = map(object({
-    from_version  = string
-    location      = string
+    location      = optional(string)
     release_train = optional(string)
-    from_versions = optional(map(string), {})
+    resend        = optional(string)
   }))
   default  = {}
   nullable = false
 
   validation {
-    condition = alltrue([
-      for upgrade in var.upgrades : can([
-        for version in concat([upgrade.from_version], values(upgrade.from_versions)) : regex("^((?i)auto|\\d+\\.\\d+\\.\\d+([-+][0-9A-Za-z.+-]+)?)$", version)
-      ])
-    ])
-    error_message = "upgrades needs, as each from_version, the pin that Azure holds now, as a quoted x.y.z or x.y.z-suffix, or \"auto\" for an extension that follows a train."
-  }
-
-  validation {
-    condition     = alltrue([for upgrade in var.upgrades : can(regex("^[A-Za-z][A-Za-z0-9 ]*$", upgrade.location)) if upgrade != null])
+    condition     = alltrue([for upgrade in var.upgrades : can(regex("^[A-Za-z][A-Za-z0-9 ]*$", upgrade.location)) if try(upgrade.location != null, false)])
     error_message = "upgrades has a location that is not a region's name. Write one such as \"westeurope\"."
   }
 
   validation {
     condition     = alltrue([for upgrade in var.upgrades : can(regex("^[A-Za-z][\\w.-]*$", upgrade.release_train)) if try(upgrade.release_train != null, false)])
-    error_message = "upgrades has a release_train that is not a train's name. Write one word, such as \"Preview\", or leave it out for Stable."
+    error_message = "upgrades has a release_train that is not a train's name. Write one word, such as \"Preview\", or leave it out."
   }
 }
 
@@ -160,7 +149,7 @@ variable "cluster_protected_settings" {
 }
 
 variable "reinstall_approved_rings" {
-  description = "Rings whose clusters may be reinstalled although `prevent_replacement` is on. `default` stands for the clusters in no ring."
+  description = "Rings in which a new name, type or `cluster_id` may reinstall although `prevent_replacement` is on. `default` stands for the clusters in no ring."
   type        = set(string)
   default     = []
   nullable    = false

@@ -39,7 +39,7 @@ variable "extension_type" {
 
 variable "release" {
   description = <<-EOT
-    What to install. Set one field at most. Neither means auto-upgrade on the Stable train.
+    What to install. A change upgrades in place. Set one field at most. Neither means auto-upgrade on the Stable train.
 
     - `extension_version`: a version to pin, which stops patches.
     - `release_train`: a train to follow, such as `Preview`.
@@ -254,14 +254,14 @@ variable "timeouts" {
 }
 
 variable "prevent_replacement" {
-  description = "Turns on the guard, which fails a plan that would delete something in order to create it again."
+  description = "The guard: fails a plan in which a change could be made only by deleting something and creating it again. `-replace` passes."
   type        = bool
   default     = true
   nullable    = false
 }
 
 variable "adopting" {
-  description = "Set for the run that imports or moves in what already exists. It fails a plan that would create or replace it instead."
+  description = "Set for the run that imports or moves in what already exists. It fails a plan that would create, replace or upgrade it instead."
   type        = bool
   default     = false
   nullable    = false

@@ -13,7 +13,7 @@ run "sends_the_source_and_waits" {
 
   assert {
     condition = alltrue([
-      for sent in [jsondecode(azurerm_subscription_template_deployment.this.parameters_content).properties.value] :
+      for sent in [local.properties] :
       sent.ociRepository.repositoryRef.tag == "1.4.2" && sent.kustomizations.all.prune && sent.reconciliationWaitDuration == "PT10M"
     ])
     error_message = "The deployment does not hold the tag, garbage collection and the wait."

@@ -19,7 +19,6 @@ module "report" {
   checks   = var.checks
 
   findings = concat(
-    var.findings,
     [
       for text in compact([join("; ", [for c in local.kept : trimprefix("${c.name}: ${c.unmanaged}", ": ") if c.unmanaged != ""])]) : {
         rule    = "unmanaged_setting"

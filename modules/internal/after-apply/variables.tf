@@ -28,9 +28,3 @@ variable "checks" {
   type        = object({ level = string, ignore = list(string) })
   nullable    = false
 }
-
-variable "findings" {
-  description = "Other findings to print with these."
-  type        = list(object({ rule = string, message = string }))
-  nullable    = false
-}

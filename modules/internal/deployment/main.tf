@@ -1,59 +1,55 @@
-# Builds a template deployment that PUTs one resource below a cluster and waits for it.
-# Callers pass the result to azurerm_subscription_template_deployment, whose destroy deletes
+# PUTs resources below clusters and waits, each by a subscription-level deployment, whose destroy deletes
 # only its entry in the history. The resource-group variant would delete what it deployed.
-#
-# The template holds no input. Every value arrives as a parameter, which Azure
-# does not evaluate, so "[odd]" stays text. The history keeps no secure parameter,
-# provided that the nested template is evaluated in inner scope.
 
 locals {
-  nested_parameters = merge(
-    { cluster = { type = "string" }, name = { type = "string" } },
-    { for member, _ in var.members : member => { type = "secureObject" } },
-  )
+  labels = { for label, target in var.targets : "${label} ${target.since}" => label }
 
-  nested_template = {
-    "$schema"      = "https://schema.management.azure.com/schemas/2019-04-01/deploymentTemplate.json#"
-    contentVersion = "1.0.0.0"
-    parameters     = local.nested_parameters
+  # "/subscriptions/2/resourceGroups/4/providers/6/7/8/providers/10/11/12"
+  parts = { for label, target in var.targets : label => split("/", target.id) }
 
-    resources = [merge({ for member, _ in var.members : member => "[parameters('${member}')]" }, {
-      type       = "Microsoft.KubernetesConfiguration/${var.resource.type}"
-      apiVersion = var.resource.api_version
-      scope      = "[parameters('cluster')]"
-      name       = "[parameters('name')]"
-    })]
+  nested_names = { for label, target in var.targets : label => "aks-${lower(var.kind.type)}-${substr(sha1(lower(target.id)), 0, 12)}" }
+
+  # The name is what a reviewer reads. It ends in the plan's time, so that a retry does not meet its failed attempt.
+  planned = formatdate("YYYYMMDDhhmmss", plantimestamp())
+  titles = {
+    for label, target in var.targets :
+    label => regex(".{1,42}$", replace("${local.parts[label][8]} ${nonsensitive(issensitive(target.change) ? "sensitive" : target.change)}", "/[^\\w.]/", "-"))
+  }
+}
+
+resource "azurerm_subscription_template_deployment" "this" {
+  # Not replace_triggered_by: under a caller's create_before_destroy the old one would outlive a failure, and no retry follow.
+  for_each = local.labels
+
+  name             = "${local.titles[each.value]}-${substr(local.nested_names[each.value], -6, 6)}-${local.planned}"
+  location         = var.targets[each.value].location == null ? one(data.azurerm_resource_group.home[*].location) : var.targets[each.value].location
+  tags             = var.targets[each.value].tags
+  template_content = sensitive(jsonencode(local.templates[each.value])) # only to keep plans short
+
+  parameters_content = sensitive(jsonencode(merge(jsondecode(var.parameters[each.value]), {
+    id           = { value = var.targets[each.value].id }
+    subscription = { value = local.parts[each.value][2] }
+    group        = { value = local.parts[each.value][4] }
+    cluster      = { value = "Microsoft.ContainerService/managedClusters/${local.parts[each.value][8]}" }
+    name         = { value = local.parts[each.value][12] }
+    deployment   = { value = local.nested_names[each.value] }
+  })))
+
+  dynamic "timeouts" {
+    for_each = var.timeout[*]
+
+    content {
+      create = timeouts.value
+    }
   }
 
-  template = {
-    "$schema"      = "https://schema.management.azure.com/schemas/2018-05-01/subscriptionDeploymentTemplate.json#"
-    contentVersion = "1.0.0.0"
+  lifecycle {
+    # It runs once. Azure never returns a secure parameter, so a comparison would always differ.
+    ignore_changes = all
 
-    parameters = merge(
-      local.nested_parameters,
-      { for name in ["subscription", "group", "deployment"] : name => { type = "string" } },
-      { for name in var.secure_strings : name => { type = "secureString" } },
-    )
-
-    resources = [{
-      type           = "Microsoft.Resources/deployments"
-      apiVersion     = "2022-09-01"
-      name           = "[parameters('deployment')]"
-      subscriptionId = "[parameters('subscription')]"
-      resourceGroup  = "[parameters('group')]"
-
-      properties = {
-        mode                        = "Incremental"
-        expressionEvaluationOptions = { scope = "inner" }
-        template                    = local.nested_template
-
-        parameters = {
-          for name, _ in local.nested_parameters :
-          name => { value = try("[union(parameters('${name}'), ${var.members[name]})]", "[parameters('${name}')]") }
-        }
-      }
-    }]
+    precondition {
+      condition     = !local.looks_up || length(local.groups) > 0
+      error_message = "The deployment needs a location, and none can be looked up, because the cluster is not in the provider's subscription. Set one, such as \"northeurope\", as upgrade.location, in multi-cluster's upgrades, or as flux-configuration's location."
+    }
   }
-
-  names = { for label, cluster in var.clusters : label => "${var.resource.prefix}-${substr(sha1(lower(jsonencode([cluster, var.resource.name]))), 0, 12)}" }
 }

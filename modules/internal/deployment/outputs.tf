@@ -1,22 +1,7 @@
-output "template" {
-  description = "The template as JSON. It is sensitive only to keep plans short."
-  value       = sensitive(jsonencode(local.template)) # Terraform 1.9 passes on only this mark
-  sensitive   = true
-}
-
-output "deployments" {
-  description = "By label, a `name` that ends in the plan's time, so that a retry does not meet its failed attempt, and the `parameters` that say where to deploy."
+output "reports" {
+  description = "For each label whose deployment runs in this plan, the property that its `report` names, or null."
   value = {
-    for label, cluster in var.clusters : label => {
-      name = "${local.names[label]}-${formatdate("YYYYMMDDhhmmss", plantimestamp())}"
-
-      parameters = {
-        subscription = { value = cluster.subscription }
-        group        = { value = cluster.group }
-        deployment   = { value = local.names[label] }
-        cluster      = { value = "Microsoft.ContainerService/managedClusters/${cluster.name}" }
-        name         = { value = var.resource.name }
-      }
-    }
+    for key, label in local.labels : label => try(coalesce(jsondecode(azurerm_subscription_template_deployment.this[key].output_content).report.value), null)
+    if nonsensitive(try(endswith(azurerm_subscription_template_deployment.this[key].name, local.planned), false))
   }
 }

@@ -22,7 +22,7 @@ module "types" {
 }
 
 locals {
-  # can([index([], x), true][1]) is true if x is unknown at plan: see ../unknown. Such a map or list is passed over.
+  # can([index([], x), true][1]) is true if x is unknown at plan. Such a map or list is passed over.
   kustomizations = flatten([
     for name, c in module.types.configurations : [
       for key, k in c.kustomizations : {

@@ -1,64 +1,44 @@
-# Refuses a plan that replaces a resource, whatever the cause. docs/internals.md has a trace.
-#
-# An unknown ID means "created or replaced". Two records tell which:
-# - The caller's watcher has replace_triggered_by on that ID, which fires only for a replacement.
-# - The marker is written after the resource. Without it, the watcher is itself being created.
-
-resource "terraform_data" "marker" {
-  for_each = nonsensitive(toset([for resource in var.resources : resource.marker if var.prevent_replacement]))
-
-  lifecycle {
-    ignore_changes = [input] # earlier releases kept the call's inputs here
-  }
-}
-
-module "unknown" {
-  source = "../unknown"
-
-  values = {
-    resource = { for label, resource in var.resources : label => resource.id }
-    watcher  = { for label, resource in var.resources : label => resource.watcher_id }
-    marker   = { for key, marker in terraform_data.marker : key => marker.id }
-  }
-}
+# Refuses a call that differs from resources which ignore every change that would replace them. If this
+# check broke, the change would only be left undone. It is no postcondition, because "self" fails under
+# -refresh-only for an instance that is not in the state.
 
 locals {
-  marked  = { for label, resource in var.resources : label => !lookup(module.unknown.is.marker, resource.marker, true) }
-  created = [for label, is_new in module.unknown.is.resource : label if is_new]
+  # An ID is unknown only while the plan creates or replaces the resource.
+  created = [for label, resource in var.resources : label if can([index([], resource.id), true][1])]
 
-  replaced = [for label in local.created : label if module.unknown.is.watcher[label] && (local.marked[label] || var.resources[label].edited)]
-  missing  = var.must_exist ? local.created : []
+  compared = flatten([
+    for label, resource in var.resources : [
+      for field, values in resource.values :
+      { at = "${label}, ${field}", held = values[0], asked = can([index([], values[1]), true][1]) ? "(unknown until apply)" : values[1] }
+    ] if !contains(local.created, label)
+  ])
+
+  differences = nonsensitive([
+    for c in local.compared : nonsensitive(issensitive("${c.held}${c.asked}") ? "${c.at}: (sensitive)" : "${c.at}: Azure has \"${c.held}\", the call has \"${c.asked}\"")
+    if lower(c.held) != lower(c.asked)
+  ])
+
+  not_adopted = nonsensitive(var.adopting) ? local.created : []
 }
 
-# Never created. The verdict is in a count because an unknown count fails the
-# plan, whereas an unknown condition would wait for the apply.
+# Never created. The verdict is in a count because an unknown count fails the plan, whereas an unknown condition would wait for the apply.
 resource "terraform_data" "refusal" {
-  count = length(concat(local.replaced, local.missing)) > 0 ? 1 : 0
+  count = min(1, length(local.differences) + length(local.not_adopted))
 
   lifecycle {
     precondition {
-      condition     = length(local.replaced) == 0
-      error_message = nonsensitive(replace(var.replaced_message, "{labels}", join(", ", local.replaced)))
+      condition     = length(local.differences) == 0
+      error_message = <<-EOT
+        ${var.what} in Azure differs from the call, and only deleting it could change that.
+          ${join("\n  ", local.differences)}
+        To keep it, give the call Azure's value. If a value is unknown, first apply what it comes from, with -target.
+        ${var.way_through}
+      EOT
     }
 
     precondition {
-      condition     = length(local.missing) == 0
-      error_message = <<-EOT
-        These would be created or replaced, and adopting is on: ${nonsensitive(join(", ", local.missing))}. Find them in the plan above.
-          "will be created": no import or moved block leads to it. Check the block's address and ID.
-          "must be replaced": copy the old value marked "forces replacement" into the call.
-      EOT
+      condition     = length(local.not_adopted) == 0
+      error_message = "${var.what} would be created or replaced, and adopting is on: ${join(", ", local.not_adopted)}. Check the address and the ID in your import or moved block."
     }
   }
-}
-
-output "marked" {
-  description = "Whether an apply has completed for each resource with the guard on."
-  value       = local.marked
-}
-
-output "passed" {
-  description = "True. Whatever reads it waits for the verdict."
-  value       = true
-  depends_on  = [terraform_data.refusal]
 }

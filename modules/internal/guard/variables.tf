@@ -1,23 +1,23 @@
 variable "resources" {
-  description = "What to guard, by label. Resources that are created together share a `marker`. `edited` refuses even before the marker is written."
-  type        = map(object({ id = string, watcher_id = string, marker = optional(string, "this"), edited = optional(bool, false) }))
+  description = "What to guard, by label. `values` has, for each input, what Azure holds and then what the call asks."
+  type        = map(object({ id = string, values = map(list(string)) }))
   nullable    = false
 }
 
-variable "prevent_replacement" {
-  description = "Refuse to replace a resource."
-  type        = bool
-  nullable    = false
-}
-
-variable "must_exist" {
+variable "adopting" {
   description = "Refuse to create one, too."
   type        = bool
   nullable    = false
 }
 
-variable "replaced_message" {
-  description = "What `prevent_replacement` says. `{labels}` stands for the resources."
+variable "what" {
+  description = "What a message calls one of them."
+  type        = string
+  nullable    = false
+}
+
+variable "way_through" {
+  description = "How to go ahead, and what that costs."
   type        = string
   nullable    = false
 }

@@ -1,43 +1,19 @@
-variable "name" {
-  description = "Name of the extension."
-  type        = string
-  nullable    = false
-}
-
-variable "extension_type" {
-  description = "Type of the extension."
-  type        = string
-  nullable    = false
-}
-
-variable "namespaces" {
-  description = "The namespace that the call names, if any."
-  type        = object({ release_namespace = string, target_namespace = string })
-  nullable    = false
-}
-
-variable "usual_namespace" {
-  description = "The release namespace to send if the call names none. Null sends the scope that Azure holds."
-  type        = string
-}
-
-variable "plan" {
-  description = "The Marketplace plan, or null."
-  type        = object({ name = string, product = string, publisher = string, promotion_code = string, version = string })
-}
-
-variable "timeout" {
-  description = "How long to wait for Azure. Null leaves it to the provider."
-  type        = string
-}
-
 variable "extensions" {
-  description = "What to upgrade, under a label for each cluster. `version` is the new pin, or null to follow `train`."
+  description = "What to send, by label. `held` is the resource, and `since` the time of the plan that first had to send it. With a pin, a null `train` means Azure's."
   type = map(object({
-    cluster  = object({ subscription = string, group = string, name = string })
-    upgrade  = object({ from_version = string, location = string, release_train = string })
-    version  = string
+    held = object({
+      id                = string
+      extension_type    = string
+      version           = string
+      release_train     = string
+      release_namespace = string
+      target_namespace  = string
+      plan              = list(map(string))
+    })
+    since    = string
+    pin      = string
     train    = string
+    location = string
     settings = map(string)
   }))
   nullable = false
@@ -48,4 +24,15 @@ variable "protected_settings" {
   type        = map(map(string))
   nullable    = false
   sensitive   = true
+}
+
+variable "cluster_ids" {
+  description = "The call's clusters, to look up a location."
+  type        = list(string)
+  nullable    = false
+}
+
+variable "timeout" {
+  description = "How long to wait for Azure. Null leaves it to the provider."
+  type        = string
 }

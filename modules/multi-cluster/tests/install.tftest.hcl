@@ -30,5 +30,5 @@ run "refuses_a_ring_that_does_not_exist" {
     rings = {}
   }
 
-  expect_failures = [terraform_data.reinstall]
+  expect_failures = [terraform_data.replace]
 }

@@ -15,7 +15,6 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclwrite"
-	"github.com/zclconf/go-cty/cty"
 )
 
 const header = "# Generated from the root module's variables.tf by \"make pre-commit\". Do not edit.\n"
@@ -78,9 +77,6 @@ func (s share) render() ([]byte, error) {
 		name := variable.Labels()[0]
 		if !slices.Contains(s.variables, name) {
 			continue
-		}
-		if name == "prevent_replacement" {
-			variable.Body().SetAttributeValue("default", cty.True)
 		}
 		block := variable.BuildTokens(nil).Bytes()
 		if attributes, _, found := bytes.Cut(block, []byte("\n  validation {")); found && !s.validates {

@@ -70,12 +70,6 @@ func Prepare(name string, azure *fakearm.Server, w *workspace.Workspace) error {
 	}
 
 	switch name {
-	case "flux-rings":
-		clusters := map[string]map[string]string{}
-		for key, ring := range map[string]string{"lab": "canary", "east": "production", "west": "production"} {
-			clusters[key] = map[string]string{"id": fakearm.ClusterID(key), "location": "northeurope", "oidc_issuer_url": Issuer + key, "ring": ring}
-		}
-		return workspace.SetVariables(w, map[string]map[string]map[string]string{"clusters": clusters})
 	case "flux-configurations":
 		w.Env["TF_VAR_git_token_version"] = azure.PutSecret(KeyVaultID, "git-token", Canary)
 	case "adopt":

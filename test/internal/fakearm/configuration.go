@@ -47,3 +47,29 @@ func (s *Server) putConfiguration(call Request) reply {
 	answer.set("properties", "complianceState", "Pending")
 	return s.accept(http.StatusCreated, call.Path, encode(answer), op)
 }
+
+// completeConfiguration names each kustomization, as recorded. It may fill in what the API specification calls defaults.
+func (s *Server) completeConfiguration(properties document) {
+	fill := func(part, defaults document) {
+		for field, value := range defaults {
+			if s.options.FillsInDefaults && (part[field] == nil || string(part[field]) == "null") {
+				part[field] = value
+			}
+		}
+	}
+	kustomizations := properties.child("kustomizations")
+	for name := range kustomizations {
+		k := kustomizations.child(name)
+		k["name"] = encode(name)
+		fill(k, decode[document]([]byte(`{"path": "", "wait": true, "prune": false, "force": false, "syncIntervalInSeconds": 600, "timeoutInSeconds": 600, "postBuild": {}}`)))
+		if s.options.FillsInDefaults {
+			k["path"] = encode("./" + strings.TrimPrefix(decode[string](k["path"]), "./"))
+		}
+		kustomizations[name] = encode(k)
+	}
+	properties["kustomizations"] = encode(kustomizations)
+	if git := properties.child("gitRepository"); len(git) > 0 {
+		fill(git, decode[document]([]byte(`{"provider": "Generic", "sshKnownHosts": "", "syncIntervalInSeconds": 600, "timeoutInSeconds": 600}`)))
+		properties["gitRepository"] = encode(git)
+	}
+}

@@ -1,6 +1,7 @@
 package fakearm
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -44,6 +45,7 @@ type rollout struct {
 	server  *Server
 	writes  []Request
 	history map[string]document
+	outputs []func() error // each level's, innermost first, to evaluate after the writes
 }
 
 // DeploymentHistory returns all that a reader of the deployments could see, nested ones included.
@@ -103,6 +105,11 @@ func (s *Server) deploy(id string, call Request) reply {
 			op = answer.started
 		}
 	}
+	for _, evaluate := range planned.outputs {
+		if err := evaluate(); err != nil {
+			op.failure = cmp.Or(op.failure, err.Error())
+		}
+	}
 
 	// A deployment's name ends in its plan's time, in whole seconds, so the next plan must start in a later one.
 	if next := time.Now().Truncate(time.Second).Add(time.Second); op.ends.Before(next) {
@@ -137,17 +144,19 @@ func (r *rollout) add(id string, d deployment) error {
 		}
 		shown[name] = declared
 	}
-	outputs, err := environment{r.server, d.Parameters}.evaluate(encode(t.Outputs))
-	if err != nil {
-		return err
-	}
-	r.history[strings.ToLower(id)] = document{"id": encode(id), "template": d.Template, "properties": encode(document{"parameters": encode(shown), "outputs": outputs})}
+	entry := document{"id": encode(id), "template": d.Template}
+	r.history[strings.ToLower(id)] = entry
 
 	for _, resource := range t.Resources {
 		if err := r.addResource(id[:strings.Index(strings.ToLower(id), deploymentsPath)], resource, d.Parameters); err != nil {
 			return err
 		}
 	}
+	r.outputs = append(r.outputs, func() error {
+		outputs, err := environment{r.server, d.Parameters}.evaluate(encode(t.Outputs))
+		entry["properties"] = encode(document{"parameters": encode(shown), "outputs": outputs})
+		return err
+	})
 	return nil
 }
 

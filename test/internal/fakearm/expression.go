@@ -26,11 +26,11 @@ func (e environment) evaluate(value json.RawMessage) (json.RawMessage, error) {
 	)
 	switch {
 	case json.Unmarshal(value, &text) == nil && strings.HasPrefix(text, "[") && strings.HasSuffix(text, "]"):
-		result, rest, err := e.expression(text[1:])
+		parsed, rest, err := parse(text[1:])
 		if err != nil || rest != "]" {
-			return nil, errors.Join(fmt.Errorf("the stand-in cannot evaluate %s", text), err)
+			return nil, errors.Join(fmt.Errorf("the stand-in cannot parse %s", text), err)
 		}
-		return result, nil
+		return e.value(parsed)
 	case json.Unmarshal(value, &members) == nil:
 		for name, member := range members {
 			if name == "template" {
@@ -47,39 +47,69 @@ func (e environment) evaluate(value json.RawMessage) (json.RawMessage, error) {
 	return value, nil
 }
 
+// expression is a string literal, or a call and the properties that are read from its result.
+type expression struct {
+	literal, function string
+	arguments         []expression
+	properties        []string
+}
+
 var (
 	literalOrCall = regexp.MustCompile(`^(?:'([^']*)'|(\w+)\()`)
-	callEnd       = regexp.MustCompile(`^\)(?:\.(\w+))?`)
+	callEnd       = regexp.MustCompile(`^\)((?:\.\w+)*)`)
 )
 
-// expression evaluates the string literal or the call that text starts with, and returns what follows it.
-func (e environment) expression(text string) (value json.RawMessage, rest string, err error) {
+// parse reads the expression that text starts with, and returns what follows it.
+func parse(text string) (parsed expression, rest string, err error) {
 	start := literalOrCall.FindStringSubmatch(text)
 	if start == nil {
-		return nil, "", fmt.Errorf("no expression at %q", text)
+		return parsed, "", fmt.Errorf("no expression at %q", text)
 	}
-	rest = text[len(start[0]):]
-	if start[2] == "" {
-		return encode(start[1]), rest, nil
+	parsed.literal, parsed.function, rest = start[1], start[2], text[len(start[0]):]
+	if parsed.function == "" {
+		return parsed, rest, nil
 	}
-	var arguments []json.RawMessage
-	for more := true; more; rest, more = strings.CutPrefix(rest, ", ") {
-		if value, rest, err = e.expression(rest); err != nil {
-			return nil, "", err
+	for more := !strings.HasPrefix(rest, ")"); more; rest, more = strings.CutPrefix(rest, ", ") {
+		var argument expression
+		if argument, rest, err = parse(rest); err != nil {
+			return parsed, "", err
 		}
-		arguments = append(arguments, value)
+		parsed.arguments = append(parsed.arguments, argument)
 	}
 	end := callEnd.FindStringSubmatch(rest)
 	if end == nil {
-		return nil, "", fmt.Errorf("no closing bracket at %q", rest)
+		return parsed, "", fmt.Errorf("no closing bracket at %q", rest)
 	}
-	if value = e.call(start[2], arguments); end[1] != "" {
-		value = decode[document](value)[end[1]]
+	parsed.properties = strings.Split(end[1], ".")[1:]
+	return parsed, rest[len(end[0]):], nil
+}
+
+func (e environment) value(x expression) (json.RawMessage, error) {
+	if x.function == "" {
+		return encode(x.literal), nil
+	}
+	var arguments []json.RawMessage
+	for _, argument := range x.arguments {
+		value, err := e.value(argument)
+		if err != nil {
+			return nil, err
+		}
+		if x.function == "if" && len(x.arguments) == 3 { // only the chosen branch is evaluated
+			return e.value(x.arguments[map[bool]int{true: 1, false: 2}[decode[bool](value)]])
+		}
+		arguments = append(arguments, value)
+	}
+	if x.function == "fail" && len(arguments) == 1 {
+		return nil, errors.New(decode[string](arguments[0]))
+	}
+	value := e.call(x.function, arguments)
+	for _, property := range x.properties {
+		value = decode[document](value)[property]
 	}
 	if value == nil {
-		return nil, "", fmt.Errorf("%s gives no value", start[2])
+		return nil, fmt.Errorf("the stand-in cannot evaluate %s(…)%v", x.function, x.properties)
 	}
-	return value, rest[len(end[0]):], nil
+	return value, nil
 }
 
 // call has the functions that the modules' templates use. It gives nil for any other.
@@ -88,27 +118,49 @@ func (e environment) call(function string, arguments []json.RawMessage) json.Raw
 	for i, argument := range arguments {
 		texts[i] = decode[string](argument)
 	}
-	switch {
-	case function == "parameters":
-		return e.parameters[texts[0]].Value
-	case function == "concat":
+	if function == "concat" {
 		return encode(strings.Join(texts, ""))
-	case function == "base64":
+	}
+	switch fmt.Sprint(function, "/", len(arguments)) {
+	case "parameters/1":
+		return e.parameters[texts[0]].Value
+	case "base64/1":
 		return encode(base64.StdEncoding.EncodeToString([]byte(texts[0])))
-	case function == "endsWith" && len(texts) == 2:
+	case "endsWith/2":
 		return encode(strings.HasSuffix(texts[0], texts[1]))
-	case function == "if" && len(texts) == 3:
-		return map[bool]json.RawMessage{true: arguments[1], false: arguments[2]}[decode[bool](arguments[0])]
-	case function == "createObject" && len(texts) == 2:
+	case "equals/2":
+		return encode(string(arguments[0]) == string(arguments[1]))
+	case "length/1":
+		return encode(len(decode[document](arguments[0])))
+	case "empty/1":
+		return encode(len(decode[document](arguments[0])) == 0)
+	case "coalesce/2":
+		return arguments[map[bool]int{true: 1}[string(arguments[0]) == "null"]]
+	case "tryGet/2":
+		return encode(decode[document](arguments[0])[texts[1]])
+	case "createObject/0":
+		return encode(document{})
+	case "createObject/2":
 		return encode(document{texts[0]: arguments[1]})
-	case function == "union" && len(texts) == 2:
+	case "union/2":
 		merged := document{}
 		for _, argument := range arguments {
 			maps.Copy(merged, decode[document](argument))
 		}
 		return encode(merged)
-	case function == "reference" && e.server.extensions[strings.ToLower(texts[0])] != nil:
-		return encode(e.server.view(e.server.extensions[strings.ToLower(texts[0])]).Properties)
+	case "reference/2":
+		return e.server.properties(strings.ToLower(texts[0]))
 	}
 	return nil
+}
+
+// properties gives what a reader sees of an extension, a deployment or another resource, or nil.
+func (s *Server) properties(id string) json.RawMessage {
+	if extension, ok := s.extensions[id]; ok {
+		return encode(s.view(extension).Properties)
+	}
+	if entry, ok := s.deployments[id]; ok {
+		return entry["properties"]
+	}
+	return s.resources[id]["properties"]
 }

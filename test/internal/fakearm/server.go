@@ -46,6 +46,7 @@ type Options struct {
 	IgnoresWait            bool          // a Flux configuration that cannot sync succeeds although it asks to wait
 	PutKeepsCurrentVersion bool          // a PUT over an extension takes the pin and installs nothing
 	ProtectionStates       []string      // what successive reads of a new backup instance report, if not as recorded
+	FillsInDefaults        bool          // a Flux configuration comes back with ARM's defaults, and with its paths respelt
 	InstallTime            time.Duration // how long an install stays in progress
 }
 
@@ -135,9 +136,14 @@ func (s *Server) Env() map[string]string {
 	}
 }
 
-// ClusterID names a cluster. Every cluster exists until Remove is called on it.
+// GroupLocation is the region of the clusters' resource group.
+const GroupLocation = "swedencentral"
+
+const exampleGroup = "rg-example"
+
+// ClusterID names a cluster. Every cluster, like their resource group, exists until Remove is called on it.
 func ClusterID(name string) string {
-	return "/subscriptions/" + SubscriptionID + "/resourceGroups/rg-example/providers/Microsoft.ContainerService/managedClusters/" + name
+	return "/subscriptions/" + SubscriptionID + "/resourceGroups/" + exampleGroup + "/providers/Microsoft.ContainerService/managedClusters/" + name
 }
 
 // ExtensionID names an extension on a cluster.

@@ -63,6 +63,11 @@ func (s *Server) complete(id string, resource document) {
 		resource.set("properties", "principalId", guid(id))
 		resource.set("properties", "tenantId", TenantID)
 	}
+	if strings.Contains(id, configurationsPath) {
+		properties := resource.child("properties")
+		s.completeConfiguration(properties)
+		resource["properties"] = encode(properties)
+	}
 	delete(s.reads, strings.ToLower(id))
 }
 

@@ -65,6 +65,8 @@ func (s *Server) serveResource(call Request) reply {
 		}
 		s.store(call.Path, sent)
 		return s.accept(successStatus(call.Method, id), call.Path, encode(sent), operation{})
+	case !exists && call.Method == http.MethodGet && path.Base(id) == exampleGroup && !slices.Contains(s.removed, id):
+		return found(document{"id": encode(call.Path), "name": encode(exampleGroup), "location": encode(GroupLocation)})
 	case !exists:
 		return notFound(call.Path)
 	case call.Method == http.MethodGet:

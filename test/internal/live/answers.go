@@ -35,7 +35,6 @@ var (
 	emptyMapWipes    = Question{"A PATCH with an empty protected map empties it", yes, "Correct the stand-in, and Rotate in docs/operations.md."}
 	secondStatus     = Question{"The status of a second install of one type", "400", correctTheStandIn}
 	parallelInstalls = Question{"Two installs on one cluster at once both succeed", yes, flip("OneInstallPerCluster")}
-	scopeInTemplate  = Question{"The namespace that a template reads with reference()", "flux-system", "Make internal/upgrade refuse a call that names no namespace."}
 	tokenSignsIn     = Question{"A token from Key Vault signs in to Git (needs LIVE_GIT_TOKEN)", yes, "Check the encoding in modules/flux-configuration/main.tf."}
 	failedWaitCode   = Question{"The error code of a wait that runs out", "ExtensionOperationFailed", "Correct the stand-in, and add the code to docs/operations.md."}
 	afterFailedWait  = Question{"The compliance after that", "Non-Compliant", correctTheStandIn}
@@ -48,7 +47,7 @@ var (
 var (
 	FluxQuestions = []Question{
 		letterCaseKept, trainOfAPin, identityHasMore, removedKeyStays, putStatus, putKeepsKey, putKeepsSecrets, putKeepsScope, failedPutPins, failedPatchStays,
-		nullMapKeeps, secretsReplaced, emptyMapWipes, secondStatus, parallelInstalls, scopeInTemplate, tokenSignsIn, failedWaitCode, afterFailedWait,
+		nullMapKeeps, secretsReplaced, emptyMapWipes, secondStatus, parallelInstalls, tokenSignsIn, failedWaitCode, afterFailedWait,
 	}
 	BackupQuestions = []Question{stateAtCreate, weeklyPolicy}
 )

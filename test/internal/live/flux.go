@@ -96,7 +96,7 @@ func (r *run) upgrade(ctx context.Context) error {
 	}
 	before := valueOf(installed.Properties)
 	for _, pin := range []string{newest, ""} {
-		r.UpgradeFrom, r.Version = r.Version, pin
+		r.Version = pin
 		after, err := r.apply(ctx, func(a tfjson.Actions) bool { return a.NoOp() || a.Update() })
 		switch {
 		case err != nil:

@@ -3,7 +3,6 @@ package live
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net/http"
 
 	"github.com/Azure/azure-sdk-for-go/sdk/azcore"
@@ -23,7 +22,8 @@ func answered(err error) error {
 }
 
 func (r *run) probe(ctx context.Context) error {
-	if err := r.probeReference(ctx); err != nil {
+	_, newest, err := r.lastTwoVersions(ctx)
+	if err != nil {
 		return err
 	}
 	status, err := r.put(ctx, "second", properties{ExtensionType: new("Microsoft.Flux"), AutoUpgradeMinorVersion: new(true)})
@@ -51,7 +51,7 @@ func (r *run) probe(ctx context.Context) error {
 		{patch(changes{ConfigurationProtectedSettings: settings{"other": new("value")}}), func(after properties) {
 			record(r, secretsReplaced, len(after.ConfigurationProtectedSettings) == 1)
 		}},
-		{pin(r.UpgradeFrom), func(after properties) {
+		{pin(newest), func(after properties) {
 			record(r, putStatus, status)
 			record(r, putKeepsKey, after.ConfigurationSettings[removedKey] != nil)
 			record(r, putKeepsSecrets, len(after.ConfigurationProtectedSettings) > 0)
@@ -75,23 +75,6 @@ func (r *run) probe(ctx context.Context) error {
 		p.read(valueOf(after.Properties))
 	}
 	return nil
-}
-
-// probeReference reads the scope as an upgrade of an uncatalogued type does.
-func (r *run) probeReference(ctx context.Context) error {
-	path := r.inGroup("Microsoft.Resources/deployments/scope") + resourcesAPI
-	deployed, err := send[struct {
-		Properties struct {
-			Outputs map[string]struct {
-				Value armkubernetesconfiguration.Scope
-			}
-		}
-	}](ctx, r.arm, http.MethodPut, path, fmt.Sprintf(`{"properties": {"mode": "Incremental", "template": {
-		"$schema": "https://schema.management.azure.com/schemas/2019-04-01/deploymentTemplate.json#", "contentVersion": "1.0.0.0", "resources": [],
-		"outputs": {"scope": {"type": "object", "value": "[reference('%s/providers/Microsoft.KubernetesConfiguration/extensions/flux', '2024-11-01').scope]"}}
-	}}}`, r.clusterID()))
-	record(r, scopeInTemplate, valueOf(valueOf(deployed.Properties.Outputs["scope"].Value.Cluster).ReleaseNamespace))
-	return answered(err)
 }
 
 // probeParallelInstalls leaves its extensions to go with the cluster.

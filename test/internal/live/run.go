@@ -37,14 +37,14 @@ type Setup struct {
 
 // variables are those of examples/complete.
 type variables struct {
-	Name        string            `json:"name"` // of the resource group, the cluster and each vault
-	Tags        map[string]string `json:"tags"`
-	Location    string            `json:"location"`
-	VMSize      string            `json:"vm_size,omitempty"`
-	Version     string            `json:"flux_version,omitempty"`
-	UpgradeFrom string            `json:"flux_upgrade_from,omitempty"`
-	Settings    map[string]string `json:"flux_settings,omitempty"`
-	Protected   map[string]string `json:"flux_protected_settings,omitempty"`
+	Name      string            `json:"name"` // of the resource group, the cluster and each vault
+	Tags      map[string]string `json:"tags"`
+	Location  string            `json:"location"`
+	VMSize    string            `json:"vm_size,omitempty"`
+	Version   string            `json:"flux_version,omitempty"`
+	Resend    string            `json:"flux_resend,omitempty"`
+	Settings  map[string]string `json:"flux_settings,omitempty"`
+	Protected map[string]string `json:"flux_protected_settings,omitempty"`
 }
 
 type run struct {

@@ -2,9 +2,11 @@ package live
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
+	"strconv"
 	"strings"
 	"time"
 )
@@ -64,11 +66,18 @@ func (c client) cleanUp(ctx context.Context, name, location string) error {
 	attempt(http.MethodDelete, c.group(name)+resourcesAPI)
 	attempt(http.MethodPost, c.subscription+"/providers/Microsoft.KeyVault/locations/"+strings.ReplaceAll(location, " ", "")+"/deletedVaults/"+name+"/purge"+vaultAPI)
 
-	// The modules' deployments are kept by the subscription, and tagged with their cluster.
-	deployments, err := list[resource](ctx, c, c.subscription+"/providers/Microsoft.Resources/deployments"+resourcesAPI)
+	// The modules' deployments are kept by the subscription, and name the group in a parameter.
+	deployments, err := list[struct {
+		ID         string
+		Properties struct {
+			Parameters struct {
+				Group struct{ Value json.RawMessage }
+			}
+		}
+	}](ctx, c, c.subscription+"/providers/Microsoft.Resources/deployments"+resourcesAPI)
 	failures = append(failures, err)
 	for _, deployment := range deployments {
-		if strings.HasPrefix(deployment.Tags["upgrade"]+deployment.Tags["configuration"], name+": ") {
+		if string(deployment.Properties.Parameters.Group.Value) == strconv.Quote(name) {
 			attempt(http.MethodDelete, deployment.ID+resourcesAPI)
 		}
 	}

@@ -1,0 +1,60 @@
+# A template holds no input. Every value arrives as a parameter, which Azure does not evaluate, so "[odd]"
+# stays text. The history keeps no secure parameter, provided that the nested template is in inner scope.
+
+locals {
+  nested_templates = {
+    for label, target in var.targets : label => {
+      "$schema"      = "https://schema.management.azure.com/schemas/2019-04-01/deploymentTemplate.json#"
+      contentVersion = "1.0.0.0"
+
+      parameters = merge(
+        { for name in ["id", "cluster", "name"] : name => { type = "string" } },
+        { for member in target.members : member => { type = "secureObject" } },
+      )
+
+      resources = [merge({ for member in target.members : member => "[parameters('${member}')]" }, {
+        type       = "Microsoft.KubernetesConfiguration/${var.kind.type}"
+        apiVersion = var.kind.api_version
+        scope      = "[parameters('cluster')]"
+        name       = "[parameters('name')]"
+      })]
+
+      outputs = {
+        for property in target.report[*] :
+        "report" => { type = "string", value = "[coalesce(tryGet(reference(parameters('id'), '${var.kind.api_version}'), '${property}'), '')]" }
+      }
+    }
+  }
+
+  nested_id = "concat('/subscriptions/', parameters('subscription'), '/resourceGroups/', parameters('group'), '/providers/Microsoft.Resources/deployments/', parameters('deployment'))"
+
+  templates = {
+    for label, nested in local.nested_templates : label => {
+      "$schema"      = "https://schema.management.azure.com/schemas/2018-05-01/subscriptionDeploymentTemplate.json#"
+      contentVersion = "1.0.0.0"
+
+      parameters = merge(
+        nested.parameters,
+        { for name in ["subscription", "group", "deployment"] : name => { type = "string" } },
+        { for name in var.secure_strings : name => { type = "secureString" } },
+      )
+
+      resources = [{
+        type           = "Microsoft.Resources/deployments"
+        apiVersion     = "2022-09-01"
+        name           = "[parameters('deployment')]"
+        subscriptionId = "[parameters('subscription')]"
+        resourceGroup  = "[parameters('group')]"
+
+        properties = {
+          mode                        = "Incremental"
+          expressionEvaluationOptions = { scope = "inner" }
+          template                    = nested
+          parameters                  = merge({ for name, _ in nested.parameters : name => { value = "[parameters('${name}')]" } }, { properties = { value = "[${var.properties}]" } })
+        }
+      }]
+
+      outputs = { for name, _ in nested.outputs : name => { type = "string", value = "[reference(${local.nested_id}, '2022-09-01').outputs.${name}.value]" } }
+    }
+  }
+}
