@@ -3,12 +3,12 @@ module "catalog" {
 
   name             = var.name
   extension_type   = var.extension_type
-  namespaces       = var.namespaces
+  namespaces       = local.namespaces
   marketplace_plan = var.plan != null
   release_trains   = [local.pin == null ? local.train : null]
   settings         = { this = local.settings }
   protected_keys   = { this = keys(var.configuration_protected_settings) }
-  ignore           = var.checks.ignore
+  ignore           = try(var.checks.ignore, null)
 }
 
 module "report" {
@@ -23,23 +23,38 @@ module "report" {
 # The rest is known only once an apply has sent something.
 
 locals {
-  # Public keys that Azure holds and the call does not. A deployment may remove them, which only the next refresh shows.
-  kept_keys = nonsensitive(setsubtract(keys(local.sends ? {} : coalesce(azurerm_kubernetes_cluster_extension.this.configuration_settings, {})), keys(local.settings)))
+  # Public keys that Azure holds and the call does not. Sending the call again may remove them, which only the next refresh shows.
+  kept = {
+    for key, value in nonsensitive(coalesce(azurerm_kubernetes_cluster_extension.this.configuration_settings, {})) :
+    key => value if !module.resend.ordered.this && !can([local.settings[key], true][1])
+  }
 }
 
-module "after_apply" {
-  source = "./modules/internal/after-apply"
+module "report_after_apply" {
+  source = "./modules/internal/report"
 
-  name           = var.name
-  clusters       = [local.id_parts[8]]
-  checks         = var.checks
-  kept_keys      = { "" = local.kept_keys }
-  protected_keys = { "" = keys(var.configuration_protected_settings) }
+  name     = var.name
+  clusters = [local.id_parts[8]]
+  checks   = var.checks
+
+  kept = {
+    for label in length(local.kept) > 0 ? [""] : [] : label => {
+      keys      = keys(local.kept)
+      inert     = concat(try(module.catalog.inert_keys.this, []), [for key, value in local.kept : key if nonsensitive(value == "moved")])
+      protected = keys(var.configuration_protected_settings)
+    }
+  }
 }
 
-# Terraform does not evaluate an output again at apply if it was known at plan,
-# and only the apply shows what Azure kept. This is read at apply, and so is
-# unknown at plan, whenever the extension changes. It calls no API. Dapr's guard relies on it too.
+# Terraform does not evaluate an output again at apply if it was known at plan. This is read at apply,
+# and so is unknown at plan, whenever the extension changes. It calls no API. Dapr's guard relies on it too.
 data "azurerm_client_config" "after_apply" {
   depends_on = [azurerm_kubernetes_cluster_extension.this]
+
+  lifecycle {
+    precondition {
+      condition     = module.report_after_apply.verdict.passed
+      error_message = module.report_after_apply.verdict.message
+    }
+  }
 }

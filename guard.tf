@@ -6,7 +6,7 @@ locals {
   fixed = {
     for field, value in merge(
       { name = var.name, cluster_id = local.cluster_id, extension_type = var.extension_type },
-      { for field in ["release_namespace", "target_namespace"] : field => var.namespaces[field] if can([lower(var.namespaces[field]), true][1]) },
+      { for field, namespace in local.namespaces : field => namespace if can([lower(namespace), true][1]) },
       { for field in ["name", "product", "publisher", "promotion_code", "version"] : "plan.${field}" => try(coalesce(var.plan[field]), "") },
     ) : field => can([index([], value), true][1]) ? "(unknown until apply)" : value
   }
@@ -19,10 +19,13 @@ resource "terraform_data" "identity" {
   # When the call first tried to install, for module.resend.
   triggers_replace = var.adopting ? "adopted" : plantimestamp()
 
-  depends_on = [module.report]
-
   lifecycle {
     ignore_changes = [triggers_replace]
+
+    precondition {
+      condition     = module.report.verdict.passed
+      error_message = module.report.verdict.message
+    }
   }
 }
 

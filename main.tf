@@ -3,8 +3,9 @@ locals {
   id_parts   = split("/", var.cluster_id)
   cluster_id = "/subscriptions/${local.id_parts[2]}/resourceGroups/${local.id_parts[4]}/providers/Microsoft.ContainerService/managedClusters/${local.id_parts[8]}"
 
-  pin   = var.release.extension_version
-  train = coalesce(var.release.release_train, "Stable")
+  pin        = try(var.release.extension_version, null)
+  train      = try(coalesce(var.release.release_train), "Stable")
+  namespaces = { release_namespace = try(var.namespaces.release_namespace, null), target_namespace = try(var.namespaces.target_namespace, null) }
 
   # Leaves out null values. "value != null" would make the whole map unknown if one value were.
   settings = tomap({ for key, value in var.configuration_settings : key => value if can([lower(value), true][1]) })
@@ -17,8 +18,8 @@ resource "azurerm_kubernetes_cluster_extension" "this" {
 
   version           = local.pin
   release_train     = local.pin == null ? local.train : null
-  release_namespace = var.namespaces.release_namespace
-  target_namespace  = var.namespaces.target_namespace
+  release_namespace = local.namespaces.release_namespace
+  target_namespace  = local.namespaces.target_namespace
 
   configuration_settings           = local.settings
   configuration_protected_settings = var.configuration_protected_settings
@@ -30,23 +31,23 @@ resource "azurerm_kubernetes_cluster_extension" "this" {
       name           = var.plan.name
       product        = var.plan.product
       publisher      = var.plan.publisher
-      promotion_code = var.plan.promotion_code
-      version        = var.plan.version
+      promotion_code = try(var.plan.promotion_code, null)
+      version        = try(var.plan.version, null)
     }
   }
 
   dynamic "timeouts" {
-    for_each = var.timeouts[*]
+    for_each = var.timeouts == null ? [] : [var.timeouts]
 
     content {
-      create = timeouts.value.create
-      read   = timeouts.value.read
-      update = timeouts.value.update
-      delete = timeouts.value.delete
+      create = try(timeouts.value.create, null)
+      read   = try(timeouts.value.read, null)
+      update = try(timeouts.value.update, null)
+      delete = try(timeouts.value.delete, null)
     }
   }
 
-  depends_on = [module.resend.attempt_ids]
+  depends_on = [terraform_data.identity, module.resend.attempt_ids]
 
   lifecycle {
     # All that would make the provider reinstall. So self shows what Azure holds, and its ID is unknown only in an install.

@@ -1,5 +1,5 @@
 locals {
-  namespace_given = var.namespaces.release_namespace != null || var.namespaces.target_namespace != null
+  namespace_given = local.namespaces.release_namespace != null || local.namespaces.target_namespace != null
 
   extension = {
     # From the state, whose letter case stays when the call's changes.
@@ -7,8 +7,8 @@ locals {
 
     # The provider writes "" for a value that Azure left out. Outputs say null.
     principal_id      = one(compact(azurerm_kubernetes_cluster_extension.this.aks_assigned_identity[*].principal_id))
-    release_namespace = local.namespace_given ? var.namespaces.release_namespace : one(compact([azurerm_kubernetes_cluster_extension.this.release_namespace]))
-    target_namespace  = local.namespace_given ? var.namespaces.target_namespace : one(compact([azurerm_kubernetes_cluster_extension.this.target_namespace]))
+    release_namespace = local.namespace_given ? local.namespaces.release_namespace : one(compact([azurerm_kubernetes_cluster_extension.this.release_namespace]))
+    target_namespace  = local.namespace_given ? local.namespaces.target_namespace : one(compact([azurerm_kubernetes_cluster_extension.this.target_namespace]))
   }
 }
 
@@ -60,7 +60,7 @@ output "extension_version" {
 
 output "release_train" {
   description = "The train as given, else null."
-  value       = var.release.release_train
+  value       = try(var.release.release_train, null)
 }
 
 output "version_is_pinned" {
@@ -120,7 +120,7 @@ output "configuration_setting_count" {
 
 output "unmanaged_setting_keys" {
   description = "Public keys that Azure holds and the call does not, sorted. Known after an apply that changes the extension."
-  value       = data.azurerm_client_config.after_apply.id == "" ? [] : sort(nonsensitive(setsubtract(local.kept_keys, keys(var.configuration_protected_settings))))
+  value       = data.azurerm_client_config.after_apply.id == "" ? [] : sort(nonsensitive(setsubtract(keys(local.kept), keys(var.configuration_protected_settings))))
 }
 
 output "has_protected_settings" {

@@ -40,7 +40,7 @@ module "upgrade" {
   source = "./modules/internal/upgrade"
   count  = can([index([], terraform_data.upgrade.input), true][1]) ? 0 : length(terraform_data.upgrade.input[*]) # unknown if -refresh-only finds no record
 
-  timeout            = one(var.timeouts[*].update)
+  timeout            = try(var.timeouts.update, null)
   cluster_ids        = [azurerm_kubernetes_cluster_extension.this.cluster_id]
   protected_settings = { this = var.configuration_protected_settings }
 

@@ -3,6 +3,9 @@
 # fault gives one error. Nulls are guarded with ?: because || evaluates both
 # sides before Terraform 1.12. Rules on a settings map read no further than its
 # limit of 2,000 keys, because the cost of alltrue grows with the square of its list.
+#
+# Terraform drops the unknown fields of an object type. So a flat object is a map, a
+# nested one is "any" with its exact type one call inside, and a rule checks the keys.
 
 variable "name" {
   description = "Name of the extension on the cluster. Azure also uses it as the Helm release name."
@@ -85,50 +88,28 @@ variable "release" {
 
     - `extension_version`: a version to pin, which stops patches.
     - `release_train`: a train to follow, such as `Preview`.
-
-    If you write the provider's or ARM's name for a field, such as `version`, the error gives the right name.
   EOT
-  type = object({
-    extension_version = optional(string)
-    release_train     = optional(string)
-
-    # Declared only to be refused. Terraform would otherwise drop them silently.
-    version                    = optional(string)
-    train                      = optional(string)
-    releaseTrain               = optional(string)
-    auto_upgrade_minor_version = optional(string)
-    autoUpgradeMinorVersion    = optional(string)
-  })
-  default  = {}
-  nullable = false
+  type        = map(string)
+  default     = {}
+  nullable    = false
 
   validation {
-    condition     = var.release.version == null
-    error_message = "release.version is not read, so the extension would stay unpinned. Rename it to release.extension_version."
+    condition     = length(setsubtract(keys(var.release), ["extension_version", "release_train"])) == 0
+    error_message = "release has no field ${nonsensitive(join(", ", setsubtract(keys(var.release), ["extension_version", "release_train"])))}. Its fields are extension_version and release_train."
   }
 
   validation {
-    condition     = var.release.train == null && var.release.releaseTrain == null
-    error_message = "release.train is not read, nor is releaseTrain, so the extension would follow Stable. Rename it to release.release_train."
-  }
-
-  validation {
-    condition     = var.release.auto_upgrade_minor_version == null && var.release.autoUpgradeMinorVersion == null
-    error_message = "release has an auto_upgrade_minor_version or autoUpgradeMinorVersion, which is not read. Remove it: auto-upgrade is on unless release.extension_version is set."
-  }
-
-  validation {
-    condition     = var.release.extension_version == null || var.release.release_train == null
+    condition     = try(var.release.extension_version == null || var.release.release_train == null, true)
     error_message = "release sets both extension_version and release_train, and the provider takes only one. Keep the train for automatic upgrades, or keep the version, knowing that a pin stops patches."
   }
 
   validation {
-    condition     = var.release.extension_version == null ? true : can(regex("^\\d+\\.\\d+\\.\\d+([-+][0-9A-Za-z.+-]+)?$", var.release.extension_version))
+    condition     = try(var.release.extension_version, null) == null ? true : can(regex("^\\d+\\.\\d+\\.\\d+([-+][0-9A-Za-z.+-]+)?$", var.release.extension_version))
     error_message = "release.extension_version must be a quoted x.y.z or x.y.z-suffix, such as \"1.14.4-msft.10\", with no \"v\" and no spaces. For the latest version, leave it out."
   }
 
   validation {
-    condition     = var.release.release_train == null ? true : can(regex("^[^\\s\\p{Z}]+$", var.release.release_train))
+    condition     = try(var.release.release_train, null) == null ? true : can(regex("^[^\\s\\p{Z}]+$", var.release.release_train))
     error_message = "release.release_train is blank or contains whitespace. Write one word, such as \"Preview\", or leave it out for Stable."
   }
 
@@ -179,42 +160,28 @@ variable "namespaces" {
 
     - `release_namespace`: the namespace of a cluster-scoped extension.
     - `target_namespace`: the namespace of a namespace-scoped one.
-
-    If you write ARM's name for a field, such as `releaseNamespace`, the error gives the right name.
   EOT
-  type = object({
-    release_namespace = optional(string)
-    target_namespace  = optional(string)
-
-    # Declared only to be refused. Terraform would otherwise drop them silently.
-    releaseNamespace = optional(string)
-    targetNamespace  = optional(string)
-  })
-  default  = {}
-  nullable = false
+  type        = map(string)
+  default     = {}
+  nullable    = false
 
   validation {
-    condition     = var.namespaces.releaseNamespace == null || var.namespaces.releaseNamespace == "" || var.namespaces.releaseNamespace == var.namespaces.release_namespace
-    error_message = "namespaces.releaseNamespace is not read, so Azure would choose the namespace. Rename it to release_namespace. If the extension is installed, give the namespace that it is in."
+    condition     = length(setsubtract(keys(var.namespaces), ["release_namespace", "target_namespace"])) == 0
+    error_message = "namespaces has no field ${nonsensitive(join(", ", setsubtract(keys(var.namespaces), ["release_namespace", "target_namespace"])))}. Its fields are release_namespace and target_namespace."
   }
 
   validation {
-    condition     = var.namespaces.targetNamespace == null || var.namespaces.targetNamespace == "" || var.namespaces.targetNamespace == var.namespaces.target_namespace
-    error_message = "namespaces.targetNamespace is not read, so the extension would get cluster scope. Rename it to target_namespace, or remove it if the extension is installed."
-  }
-
-  validation {
-    condition     = var.namespaces.release_namespace == null || var.namespaces.target_namespace == null
+    condition     = try(var.namespaces.release_namespace == null || var.namespaces.target_namespace == null, true)
     error_message = "namespaces sets both fields, but an extension has one scope. Keep release_namespace for cluster scope or target_namespace for namespace scope."
   }
 
   validation {
-    condition     = var.namespaces.release_namespace == null ? true : can(regex("^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$", var.namespaces.release_namespace))
+    condition     = try(var.namespaces.release_namespace, null) == null ? true : can(regex("^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$", var.namespaces.release_namespace))
     error_message = "namespaces.release_namespace must be an RFC 1123 label: 1 to 63 lower-case letters, digits or hyphens, with no hyphen at either end."
   }
 
   validation {
-    condition     = var.namespaces.target_namespace == null ? true : can(regex("^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$", var.namespaces.target_namespace))
+    condition     = try(var.namespaces.target_namespace, null) == null ? true : can(regex("^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$", var.namespaces.target_namespace))
     error_message = "namespaces.target_namespace must be an RFC 1123 label: 1 to 63 lower-case letters, digits or hyphens, with no hyphen at either end."
   }
 }
@@ -281,20 +248,19 @@ variable "plan" {
     - `name`, `product`, `publisher`: the plan's, the offer's and the publisher's IDs, from the offer's usage information.
     - `promotion_code`, `version`: only if the publisher gave you one.
   EOT
-  type = object({
-    name           = string
-    product        = string
-    publisher      = string
-    promotion_code = optional(string)
-    version        = optional(string)
-  })
-  default = null
+  type        = map(string)
+  default     = null
+
+  validation {
+    condition     = length(setsubtract(keys(merge({}, var.plan)), ["name", "product", "publisher", "promotion_code", "version"])) == 0
+    error_message = "plan has no field ${nonsensitive(join(", ", setsubtract(keys(merge({}, var.plan)), ["name", "product", "publisher", "promotion_code", "version"])))}. Its fields are name, product, publisher, promotion_code and version."
+  }
 
   validation {
     condition = var.plan == null ? true : alltrue([
-      for field, value in var.plan : value == null ? contains(["promotion_code", "version"], field) : trimspace(value) != ""
+      for field, value in merge({ name = null, product = null, publisher = null }, var.plan) : value == null ? contains(["promotion_code", "version"], field) : trimspace(value) != ""
     ])
-    error_message = "plan has a blank field. Copy name, product and publisher from the offer's usage information, and leave out promotion_code and version if you have none."
+    error_message = "plan has a blank field, or lacks one. Copy name, product and publisher from the offer's usage information, and leave out promotion_code and version if you have none."
   }
 }
 
@@ -306,13 +272,13 @@ variable "timeouts" {
     - `update`: also the wait for an upgrade. Null means 30 minutes, and 3 hours for an upgrade.
     - `read`: null means 5 minutes.
   EOT
-  type = object({
-    create = optional(string)
-    read   = optional(string)
-    update = optional(string)
-    delete = optional(string)
-  })
-  default = null
+  type        = map(string)
+  default     = null
+
+  validation {
+    condition     = length(setsubtract(keys(merge({}, var.timeouts)), ["create", "read", "update", "delete"])) == 0
+    error_message = "timeouts has no field ${nonsensitive(join(", ", setsubtract(keys(merge({}, var.timeouts)), ["create", "read", "update", "delete"])))}. Its fields are create, read, update and delete."
+  }
 
   validation {
     condition = var.timeouts == null ? true : alltrue([
@@ -340,18 +306,20 @@ variable "checks" {
   description = <<-EOT
     What to do about a finding, which is something that is probably wrong.
 
-    - `level`: `warn`, `error`, `strict` or `off`. `error` fails on the rules of 1.1.0 and warns on later ones. `strict` fails on every rule.
-    - `ignore`: rule names and setting keys to pass over.
+    - `level`: `error`, the default, fails on a leak, a lost value or what cannot work, and warns on the rest. `strict` fails on every finding, `warn` on none, and `off` prints nothing.
+    - `ignore`: a list of rule names and setting keys to pass over.
   EOT
-  type = object({
-    level  = optional(string, "warn")
-    ignore = optional(list(string), [])
-  })
-  default  = {}
-  nullable = false
+  type        = any
+  default     = {}
+  nullable    = false
 
   validation {
-    condition     = contains(["warn", "error", "strict", "off"], lower(var.checks.level))
+    condition     = length(setsubtract(keys(var.checks), ["level", "ignore"])) == 0
+    error_message = "checks has no field ${nonsensitive(join(", ", setsubtract(keys(var.checks), ["level", "ignore"])))}. Its fields are level and ignore."
+  }
+
+  validation {
+    condition     = contains(["warn", "error", "strict", "off"], try(lower(var.checks.level), "error"))
     error_message = "checks.level is not a known level. Use \"warn\", \"error\", \"strict\" or \"off\"."
   }
 }

@@ -61,7 +61,7 @@ func TestAzureMLRefusesWhatTheCLIWould(t *testing.T) {
 		"inference needs a certificate":          {"inference": `{ service_type = "clusterIP", tls_hostname = "a" }`},
 		"the Secret would be ignored":            {"inference": `{ service_type = "clusterIP", tls_hostname = "a", tls_secret_name = "b" }`, "tls": secretsFile},
 		"is given but would not be used":         {"inference": `{ service_type = "clusterIP", insecure_connections_enabled = true }`, "tls": secretsFile},
-		"protected setting is also a public one": {"training_enabled": "true", "configuration_protected_settings": `{ domain = "a" }`},
+		"protected setting is also a public one": {"training_enabled": "true", "configuration_protected_settings": `{ domain = "a" }`, "configuration_settings": `{ domain = "b" }`},
 	}
 	all := calls{}
 	for words, call := range faults {

@@ -89,6 +89,7 @@ func TestClustersShareAVaultAndAStorageAccount(t *testing.T) {
 			"cluster_id":                 quote(strings.Replace(fakearm.ClusterID("aks"), "rg-example", "rg-other", 1)),
 			"storage_container_id":       quote(strings.ToLower(example.ContainerID) + "-2"),
 			"snapshot_resource_group_id": quote(strings.ToLower(example.SnapshotGroupID) + "-2"),
+			"shared_roles":               "{ vault_on_account_enabled = false, vault_on_container_enabled = true }",
 		}),
 		"shares_snapshots": backupOf("aks_3", noSharedRoles.with(args{"storage_container_id": quote(example.ContainerID + "-3")})),
 	})
@@ -96,7 +97,7 @@ func TestClustersShareAVaultAndAStorageAccount(t *testing.T) {
 	created := s.azure.TakeWrites()
 	assert.Len(t, grants(t, created), 7+7+2)
 	assert.Len(t, matching(created, example.VaultID+"/backupInstances/"), 3)
-	assert.Contains(t, grants(t, created), grant{example.VaultPrincipal, fakearm.RoleDefinitionID("Storage Blob Data Contributor"), example.ContainerID})
+	assert.Contains(t, grants(t, created), grant{example.VaultPrincipal, fakearm.RoleDefinitionID("Storage Blob Data Contributor"), example.ContainerID + "-2"})
 	s.plansNothing()
 }
 
@@ -156,18 +157,20 @@ func TestAnInstanceThatIsBeingConfiguredIsNotReported(t *testing.T) {
 	s.refuses("[not_protected] The backup instance is in the state ProtectionStopped")
 }
 
-func TestAnInstanceThatIsNotProtectedIsReported(t *testing.T) {
+func TestAnInstanceThatIsNotProtectedFailsAllButItsRepair(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)
 	s := newStack(t, fakearm.Options{ProtectionStates: []string{"ProtectionError"}})
-	s.call(calls{"backup": backupOf("aks", noSharedRoles.with(args{"checks": `{ level = "error" }`}))})
-	s.write("main.tf", strings.Split(s.read("main.tf"), "output")[0]) // nothing uses the module's outputs
-	assert.Contains(t, s.fails("apply", "-auto-approve"), "[not_protected] The backup instance is in the state ProtectionError")
-
+	const broken = "[not_protected] The backup instance is in the state ProtectionError"
 	s.call(calls{"backup": backupOf("aks", noSharedRoles)})
-	assert.Contains(t, s.run("plan"), "Extension azure-aks-backup on cluster aks: [not_protected]")
-	s.apply()
-	assert.Equal(t, "ProtectionError", output[backupOutputs](s, "backup").State)
+	s.write("main.tf", strings.Split(s.read("main.tf"), "output")[0]) // nothing uses the module's outputs
+	assert.Contains(t, s.fails("apply", "-auto-approve"), broken)
+	s.refuses(broken)
+
+	s.call(calls{"backup": backupOf("aks", args{"shared_roles": "{ vault_on_snapshots_enabled = false, cluster_on_snapshots_enabled = false }"})})
+	s.run("plan")
+	assert.Contains(t, s.fails("apply", "-auto-approve"), broken, "only a later refresh can show that it helped")
+	assert.Len(t, grants(t, s.azure.TakeWrites()), 1)
 }
 
 func TestARestoreTargetHasRolesAndAccessButNoInstance(t *testing.T) {

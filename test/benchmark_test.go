@@ -35,7 +35,6 @@ const (
   clusters            = local.clusters
   name                = "flux"
   extension_type      = "microsoft.flux"
-  prevent_replacement = true
 }`
 )
 
@@ -129,14 +128,20 @@ func BenchmarkPlanAgainstTheBareResource(b *testing.B) {
 				return
 			}
 			b.Run("destroy", func(b *testing.B) { race(b, bare, module, "-destroy") })
-			b.Run("reinstall", func(b *testing.B) {
-				renamed := strings.NewReplacer(`= "flux"`, `= "other"`, "prevent_replacement = true", `reinstall_approved_rings = ["default"]`)
-				for _, s := range []*stack{bare, module} {
-					s.write("main.tf", renamed.Replace(s.read("main.tf")))
-				}
-				require.Contains(b, module.run("plan"), "1001 to destroy")
-				race(b, bare, module)
-			})
+			// The bare resource can only reinstall the ring. The first upgrade also adds a record for every cluster.
+			for _, upgrade := range []struct{ name, pin string }{{"first-ring-upgrade", "1.1.0"}, {"later-ring-upgrade", "1.2.0"}} {
+				b.Run(upgrade.name, func(b *testing.B) {
+					bare.write("pin_override.tf", fmt.Sprintf(`resource "azurerm_kubernetes_cluster_extension" "this" { version = endswith(each.key, "0") ? %q : null }`, upgrade.pin))
+					module.write("pin_override.tf", fmt.Sprintf(`module "flux" {
+  rings    = { canary = { extension_version = %q } }
+  release  = { release_train = "Stable" }
+  clusters = { for key, cluster in local.clusters : key => merge(cluster, { ring = endswith(key, "0") ? "canary" : null }) }
+}`, upgrade.pin))
+					race(b, bare, module)
+					module.mustRun(b, "apply", "-auto-approve", "-parallelism=100")
+					require.Equal(b, upgrade.pin, module.azure.Extension(fluxOn("c990")).Properties.Version)
+				})
+			}
 		})
 	}
 }

@@ -47,14 +47,21 @@ var catalogCases = []catalogCase{
 	{rule: "unknown_key", says: "A protected key is not a setting", kind: flux, protected: []string{secretKey}},
 	{rule: "unknown_key", says: "Check it against", kind: dapr, public: `"dapr_sentry.tls.issuer.keyPem" = "a"`, protected: []string{"dapr_sentry.tls.issuer.keyPEM"}},
 	{rule: "unknown_key", kind: dapr, public: `"dapr_scheduler.etcdMaxWals" = 4, "global.tolerations[0].key" = "a", "global.nodeSelector.kubernetes\\.io/os" = "linux"`},
+	{rule: "unknown_key", says: `"dapr_operator.priorityClassName" is not a setting`, kind: dapr, public: `"dapr_operator.priorityClassName" = "a"`},
+	{rule: "unknown_key", says: `Did you mean "repoServer.resources.limits.cpu"?`, kind: argo, public: `"repoServer.resource.limits.cpu" = 1`},
+	{rule: "unknown_key", says: `"server.ingress.hosts[0]" is not a setting`, kind: argo, public: `"server.ingress.hosts[0]" = "a"`},
 	{rule: "unknown_key", kind: "microsoft.kuberay", public: `anything = "a"`},
 	{rule: "unknown_key", kind: flux, public: `private = "a"`, more: args{"ignore": `["private"]`}},
 	{rule: "unknown_key", kind: flux, public: `private = "a"`, more: args{"ignore": `["unknown_key"]`}},
 
 	{rule: "missing_key", says: `needs "credentials.tenantId"`, kind: backup},
-	{rule: "missing_key", says: `"enableTraining" or "enableInference"`, kind: azureML},
+	{rule: "missing_key", says: `"enableTraining" set to true or "enableInference" set to true`, kind: azureML, public: `enableTraining = "False"`},
 	{rule: "missing_key", says: `when "enableInference" is true`, kind: azureML, public: `enableInference = "True", sslSecret = "tls"`},
-	{rule: "missing_key", kind: azureML, public: `enableInference = "True"`, protected: []string{"scoringFe.sslCert"}},
+	{rule: "missing_key", says: `needs "inferenceRouterServiceType"`, kind: azureML, public: `enableInference = true, allowInsecureConnections = true`},
+	{rule: "missing_key", says: `or "sslCname"`, kind: azureML, public: `enableInference = true, allowInsecureConnections = false, "scoringFe.sslSecret" = "a"`},
+	{rule: "missing_key", says: `or "scoringFe.sslKey"`, kind: azureML, public: `enableInference = true`, protected: []string{"scoringFe.sslCert"}},
+	{rule: "missing_key", kind: azureML, public: `enableInference = "True", inferenceRouterServiceType = "nodePort", sslCname = "a"`, protected: []string{"scoringFe.sslCert", "scoringFe.sslKey"}},
+	{rule: "missing_key", kind: azureML, public: `enableTraining = terraform_data.later.id`},
 	{rule: "missing_key", kind: flux, public: `"workloadIdentity.enable" = false`},
 
 	{rule: "cli_only_key", says: "Use configuration.backupStorageLocation.bucket.", kind: backup, public: `blobContainer = "a"`},
@@ -120,6 +127,8 @@ var catalogCases = []catalogCase{
 	{rule: "unknown_type", says: `Did you mean "microsoft.dapr"?`, kind: "Microsft.Dapr"},
 	{rule: "unknown_type", says: `Did you mean "microsoft.azureml.kubernetes"?`, kind: "azureml"},
 	{rule: "unknown_type", says: `no type "microsoft.x/../../variables"`, kind: "microsoft.x/../../variables"},
+	{rule: "unknown_type", says: `Did you mean "microsoft.flux"?`, kind: "microsoft.fulx"},
+	{rule: "unknown_type", kind: "microsoft.servicelinker.connection"},
 	{rule: "unknown_type", kind: "contoso.flux"},
 	{rule: "unknown_type", kind: "azure-vote", more: args{"marketplace_plan": "true"}},
 
@@ -182,7 +191,7 @@ func TestEachRuleFiresAndStaysQuiet(t *testing.T) {
 func TestEveryRuleIsTestedBothWaysAndDocumented(t *testing.T) {
 	t.Parallel()
 	var rules []hcl.KeyValuePair
-	for file, local := range map[string]string{"modules/catalog/rules_type.tf": "type_rules", "modules/internal/setting-rules/main.tf": "rules"} {
+	for file, local := range map[string]string{"modules/catalog/rules_type.tf": "type_rules", "modules/catalog/settings/main.tf": "rules"} {
 		pairs, diagnostics := hcl.ExprMap(blocks(parse(t, file), "locals")[0].Body.Attributes[local].Expr)
 		require.Empty(t, diagnostics)
 		rules = append(rules, pairs...)
@@ -200,7 +209,7 @@ func TestAwkwardKeysGiveABoundedReport(t *testing.T) {
 	skipIfShort(t)
 	s := newStack(t, fakearm.Options{})
 	s.call(calls{
-		"chain": {"configuration_settings": jsonText(t, chainOfKeys(200))},
+		"chain": warnOnly.with(args{"configuration_settings": jsonText(t, chainOfKeys(200))}),
 		"long":  {"configuration_settings": jsonText(t, keyOfSegments(4000))},
 	})
 	plan := s.plan()

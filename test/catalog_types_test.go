@@ -29,7 +29,11 @@ type typeFile struct {
 	Secrets          []string            `json:"secrets"`
 	Open             []string            `json:"open"`
 	CLIOnly          map[string]string   `json:"cli_only"`
-	Required         []struct {
+	Inert            []struct {
+		When, Is string
+		Keys     []string
+	} `json:"inert"`
+	Required []struct {
 		AnyOf []string `json:"any_of"`
 		When  string   `json:"when"`
 	} `json:"required"`
@@ -61,7 +65,7 @@ func TestEveryTypeFileHasTheRightShape(t *testing.T) {
 	for name, file := range typeFiles(t) {
 		assert.NotEmpty(t, file.Sources, name)
 		for _, source := range file.Sources {
-			assert.Regexp(t, `^[\w.-]+/[\w.-]+: \S+$`, source, name)
+			assert.Regexp(t, `^([\w.-]+/[\w.-]+: |https://)\S+$`, source, name)
 		}
 		keys := file.keys()
 		assert.Len(t, slices.Compact(slices.Sorted(slices.Values(keys))), len(keys), "%s lists a key twice", name)
@@ -77,6 +81,10 @@ func TestEveryTypeFileHasTheRightShape(t *testing.T) {
 		}
 		for _, train := range file.Trains {
 			assert.Equal(t, strings.ToLower(train), train, name)
+		}
+		for _, rule := range file.Inert {
+			assert.Subset(t, keys, append(rule.Keys, rule.When), name)
+			assert.Equal(t, strings.ToLower(rule.Is), rule.Is, name)
 		}
 		for _, need := range file.Required {
 			assert.NotEmpty(t, need.AnyOf, name)

@@ -3,6 +3,9 @@ package test
 import (
 	"cmp"
 	"encoding/json"
+	"maps"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -12,47 +15,67 @@ import (
 	"terraform-azurerm-kubernetes-cluster-extension/test/internal/fakearm"
 )
 
-func TestCheckLevelsDecideWhatAFindingDoes(t *testing.T) {
+func TestCheckLevelsAreALadder(t *testing.T) {
 	t.Parallel()
 	s := newStack(t, fakearm.Options{})
-	misspelt := func(key, checks string) args {
+	guess := func(key, checks string) args {
 		return args{"configuration_settings": "{ " + key + " = true }", "checks": checks}
 	}
-	all := calls{
-		"warn":    misspelt("warned", ""),
-		"off":     misspelt("silenced", `{ level = "Off" }`),
-		"ignored": misspelt("passed", `{ level = "error", ignore = sensitive(["passed"]) }`),
-		"error":   misspelt("refused", `{ level = "error" }`),
+	leak := func(checks string) args {
+		return args{"extension_type": `"contoso.app"`, "configuration_settings": `{ config = "a: b\npassword: correct-horse" }`, "checks": checks}
 	}
+	passing := calls{
+		"guess":   guess("warned", ""),
+		"warn":    leak(`{ level = "warn" }`),
+		"off":     leak(`{ level = "Off" }`),
+		"ignored": guess("passed", `{ level = "strict", ignore = sensitive(["passed"]) }`),
+	}
+	all := calls{"leak": leak(""), "strict": guess("refused", `{ level = "Strict" }`)}
+	maps.Copy(all, passing)
 	s.call(all)
-	refusal := s.fails("apply", "-auto-approve")
-	assert.Equal(t, 1, strings.Count(refusal, "Error:"))
-	assert.Contains(t, refusal, `[unknown_key] "refused" is not a setting`)
-	assert.Empty(t, s.azure.TakeWrites())
-	s.refusesWith([]string{"-target=module.error." + extensionAddress}, "[unknown_key]")
+	refusal := s.refuses(`[unknown_key] "refused" is not a setting`, "Extension leak on cluster leak: [inline_secret]", "add its rule to checks.ignore")
+	assert.Equal(t, 2, strings.Count(refusal, "Error:"))
+	s.refusesWith([]string{"-target=module.leak." + extensionAddress}, "[inline_secret]")
 
-	all["error"] = args{"checks": `{ level = "error" }`}
-	s.call(all)
+	s.call(passing)
 	plan := s.plan()
-	assert.Equal(t, 1, strings.Count(plan.text, "Warning:"))
-	assert.Contains(t, plan.text, `Extension warn on cluster warn: [unknown_key] "warned" is not a setting`)
-	assert.Equal(t, 1, strings.Count(plan.text, "[unknown_key]"), "a finding prints once")
-	assert.NotContains(t, plan.text, "similar warning")
+	assert.Equal(t, 2, strings.Count(plan.text, "Extension "), plan.text)
+	assert.Contains(t, plan.text, `Extension guess on cluster guess: [unknown_key] "warned" is not a setting`)
+	assert.Contains(t, plan.text, "Extension warn on cluster warn: [inline_secret]")
 	assert.Empty(t, plannedOutput[moduleOutputs](t, plan, "ignored").Findings)
 
 	s.applyPlan()
-	assert.Equal(t, map[string]string{"warned": "true"}, s.azure.Extension(idOf("warn")).Properties.Settings, "the catalogue changes nothing that is sent")
+	assert.Equal(t, map[string]string{"warned": "true"}, s.azure.Extension(idOf("guess")).Properties.Settings, "the catalogue changes nothing that is sent")
 }
 
-func TestARuleAfter110FailsOnlyAStrictCall(t *testing.T) {
+func TestTheDocsGradeEachRuleAsTheCodeDoes(t *testing.T) {
+	t.Parallel()
+	certain, diagnostics := blocks(parse(t, "modules/internal/report/main.tf"), "locals")[0].Body.Attributes["certain"].Expr.Value(nil)
+	require.Empty(t, diagnostics)
+	var inCode, inDocs []string
+	for _, rule := range certain.AsValueSlice() {
+		inCode = append(inCode, rule.AsString())
+	}
+	_, failing, _ := strings.Cut(read(t, "docs/checks.md"), "## Rules that fail")
+	failing, _, _ = strings.Cut(failing, "\n## ")
+	for _, row := range regexp.MustCompile("(?m)^\\| `(\\w+)` \\|").FindAllStringSubmatch(failing, -1) {
+		inDocs = append(inDocs, row[1])
+	}
+	assert.ElementsMatch(t, inCode, inDocs)
+}
+
+func TestAClusterInNoRingIsReportedOnlyAmongPinnedRings(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)
 	s := newStack(t, fakearm.Options{})
-	call := args{"extension_type": `"contoso.app"`, "configuration_settings": `{ config = "a: b\npassword: correct-horse" }`}
-	s.call(calls{"app": call.with(args{"checks": `{ level = "Strict" }`})})
-	s.refuses("[inline_secret]")
-	s.call(calls{"app": call.with(args{"checks": `{ level = "error" }`})})
-	assert.Regexp(t, `Warning: .*\[inline_secret\]`, s.apply())
+	with := func(ring string, more args) args {
+		return multiCluster(map[string]string{"in": `ring = "a"`, "out": ""}, more.with(args{"rings": "{ a = " + ring + " }"}))
+	}
+	pinned := pin("1.0.0")["release"]
+	s.call(calls{"lost": with(pinned, nil), "meant": with(pinned, train("Stable")), "unpinned": with("{}", nil)})
+	plan := s.plan()
+	assert.Equal(t, 1, strings.Count(plan.text, "[unpinned_cluster]"))
+	assert.Contains(t, plannedOutput[moduleOutputs](t, plan, "lost").Findings[0].Message, "by themselves: out.")
 }
 
 // publicCall is a call seen in public code, with its values replaced. Expect is
@@ -99,8 +122,8 @@ func TestCallsSeenInPublicGetTheirVerdict(t *testing.T) {
 					arguments[name] = "try(each.value." + name + ", null)"
 				}
 			}
-			s.call(calls{"calls": arguments})
 			s.write("main_override.tf", `output "calls" { value = { for id, call in module.calls : id => call.findings } }`)
+			s.call(calls{"calls": arguments})
 
 			var planned []publicCall
 			for _, call := range all {
@@ -114,7 +137,11 @@ func TestCallsSeenInPublicGetTheirVerdict(t *testing.T) {
 				assert.Equal(t, 1, strings.Count(refusal, "Error:"), refusal)
 				assert.Contains(t, refusal, call.Refusal)
 			}
+			write(slices.DeleteFunc(slices.Clone(planned), func(call publicCall) bool { return call.Expect == "flagged" })...)
+			s.run("plan")
+
 			write(planned...)
+			s.call(calls{"calls": arguments.with(warnOnly)})
 			findings := plannedOutput[map[string][]finding](t, s.plan(), "calls")
 			require.Len(t, findings, len(planned))
 			for _, call := range planned {

@@ -72,8 +72,8 @@ func TestAConfigurationSendsEveryFieldAsARMNamesIt(t *testing.T) {
 	s.call(calls{"apps": syncing(args{
 		"scope": `"Cluster"`, "namespace": `"flux-system"`, "wait_for_sync": `"2h45m"`, "sync_interval_in_seconds": "60",
 		"oci": `{
-			url = "oci://example.com/apps", semver = "1.x", tag = "", workload_identity_enabled = true, layer_selector = { media_type = "a/b" }
-			verification = { keys = { "cosign.pub" = "key" }, oidc_identities = [{ issuer = "^a$", subject = "[b]" }] }
+			url = "oci://example.com/apps", semver = "1.x", workload_identity_enabled = true, layer_selector = { media_type = "a/b" }
+			verification = { oidc_identities = [{ issuer = "^a$", subject = "[b]" }] }
 		}`,
 		"kustomizations": `{
 			base = { path = "./base", garbage_collection_enabled = true, wait_enabled = false }
@@ -92,7 +92,7 @@ func TestAConfigurationSendsEveryFieldAsARMNamesIt(t *testing.T) {
 		"ociRepository": {
 			"url": "oci://example.com/apps", "repositoryRef": {"tag": null, "semver": "1.x", "digest": null}, "useWorkloadIdentity": true, "insecure": false,
 			"serviceAccountName": null, "localAuthRef": null, "syncIntervalInSeconds": 60, "timeoutInSeconds": 600, "layerSelector": {"mediaType": "a/b", "operation": "extract"},
-			"verify": {"provider": "cosign", "verificationConfig": {"cosign.pub": "a2V5"}, "matchOidcIdentity": [{"issuer": "^a$", "subject": "[b]"}]}
+			"verify": {"provider": "cosign", "verificationConfig": {}, "matchOidcIdentity": [{"issuer": "^a$", "subject": "[b]"}]}
 		},
 		"kustomizations": {
 			"base": {"path": "./base", "dependsOn": [], "prune": true, "force": false, "wait": false, "postBuild": null, `+intervals+`},
@@ -155,7 +155,7 @@ func TestAConfigurationChangesInPlaceWithAShortPlan(t *testing.T) {
 		shown, sent string
 		lines       int
 	}{
-		{with(`"1.1.0"`, `"./a"`, "old"), `"1.0.0" -> "1.1.0"`, `"tag":"1.1.0"`, 32},
+		{with(`"1.1.0"`, `"./a"`, "old"), `"1.0.0" -> "1.1.0"`, `"tag":"1.1.0"`, 33},
 		{with(`"1.1.0"`, `"./a"`, "new"), "(sensitive value)", secretValue + "-2", 45},
 		{with(afterApply("1.2.0"), afterApply("./b"), "new"), `"./a" -> (known after apply)`, `"path":"./b"`, 45},
 	} {
@@ -287,15 +287,17 @@ func TestAConfigurationRefusesWhatCannotWork(t *testing.T) {
 	}{
 		"none":    {args{"oci": "{ url = null }"}, `"none" needs exactly one source`},
 		"two":     {args{"git": `{ url = "https://example.com/a" }`}, `"two" needs exactly one source`},
-		"kind":    {fromGit(`url = "oci://example.com/a"`), `"kind" is not a Git URL`},
+		"kind":    {fromGit(`url = "oci://example.com/a"`), "git.url is not a Git URL"},
 		"oci":     {key, `"oci" cannot use key_vault_credentials`},
 		"secret":  {overHTTPS.with(token).with(args{"local_auth_reference": `"a"`}), `"secret" cannot use key_vault_credentials`},
 		"no-user": {fromGit(`url = "https://example.com/a"`).with(token), `"no-user" has only one of git.https_user`},
-		"key":     {fromGit(`url = "https://example.com/a"`).with(key), `"key", git.url is http(s), so it will not use the SSH key`},
-		"token":   {fromGit(`url = "ssh://git@example.com/a", https_user = "git"`).with(token), `"token", git.url is an SSH URL`},
-		"verify":  {args{"oci": `{ url = "oci://example.com/a", verify = { provider = "cosign" } }`}, "oci.verify is not read. Write verification instead."},
-		"strict":  {tagged(`">=1"`).with(args{"checks": `{ level = "strict" }`}), "Flux (configuration strict) on cluster aks: [unusable_value] oci.tag"},
-		"field":   {args{"kustomizations": "{ all = { paths = [] } }", "checks": `{ level = "strict" }`}, `[unknown_field] kustomizations["all"].paths is not read`},
+		"key":     {fromGit(`url = "https://example.com/a"`).with(key), `git.url is http(s), so it will not use the SSH key`},
+		"token":   {fromGit(`url = "ssh://git@example.com/a", https_user = "git"`).with(token), `git.url is an SSH URL`},
+		"http":    {fromGit(`url = "http://example.com/a", https_user = "git"`).with(token), "git.url is plain http"},
+		"ca":      {fromGit(`url = "https://example.com/a", https_ca_cert = "-----BEGIN CERTIFICATE-----\n"`).with(args{"local_auth_reference": `"a"`}), "git.https_ca_cert is not used beside"},
+		"verify":  {args{"oci": `{ url = "oci://example.com/a", verify = { provider = "cosign" } }`}, "oci.verify is not read."},
+		"strict":  {tagged(`">=1"`), "Flux (configuration strict) on cluster aks: [unusable_value] oci.tag"},
+		"field":   {args{"kustomizations": "{ all = { paths = [] } }"}, `[unknown_field] kustomizations["all"].paths is not read`},
 	} {
 		all[name], messages = syncing(c.call).with(args{"name": quote(name)}), append(messages, c.says)
 	}

@@ -2,7 +2,6 @@ package test
 
 import (
 	"encoding/json"
-	"fmt"
 	"strings"
 	"testing"
 
@@ -143,10 +142,9 @@ func TestFluxEndsAnSSHKeyWithALineBreakAndFederatesTheChosenControllers(t *testi
 	s := newStack(t, fakearm.Options{})
 	s.setSecrets(map[string]string{"key": strings.TrimSpace(example.PrivateKey)})
 	s.call(calls{"flux": fluxWith("flux", `{ apps = { git = { url = "git@example.com:a/b.git" }, local_auth_reference = null, kustomizations = { all = { substitute_from = [{ kind = "Secret", name = terraform_data.secret.output }] } } } }`, args{
-		"credentials": `{ apps = { ssh_private_key = ` + secretsFile + `.key } }`,
-		"controllers": `{ helm_enabled = sensitive(false) }`,
-		"workload_identity": fmt.Sprintf(`{ identity_id = %q, client_id = %q, principal_id = %[2]q, tenant_id = %[2]q, oidc_issuer_url = %q, federated_controllers = ["Source", "kustomize-controller", "helm"] }`,
-			example.IdentityID, example.IdentityClient, example.Issuer),
+		"credentials":       `{ apps = { ssh_private_key = ` + secretsFile + `.key } }`,
+		"controllers":       `{ helm_enabled = sensitive(false) }`,
+		"workload_identity": identityWith(`federated_controllers = ["Source", "kustomize-controller", "helm"]`),
 	})})
 	s.write("secret.tf", "resource \"terraform_data\" \"secret\" {\n  input = \"vars\"\n  depends_on = [module.flux.id]\n}\n")
 	applied := s.apply()

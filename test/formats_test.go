@@ -34,7 +34,7 @@ func TestFluxFindsValuesThatItCannotUse(t *testing.T) {
 		{unusable, `blob = { container_url = "https://a.blob.core.windows.net/Apps" }, local_auth_reference = "a"`, "", ""},
 		{unusable, git(`reference_value = "refs/heads/main"`), "", ""},
 		{unusable, git(`reference_type = "Tag", reference_value = "1.*"`), "", ""},
-		{unusable, git(`reference_type = "semver"`), "", ""},
+		{unusable, git(`reference_type = "semver", reference_value = "main"`), "", ""},
 		{unusable, git(`reference_type = "commit", reference_value = "7d663a5"`), "", ""},
 		{"", git(`reference_type = "semver", reference_value = ">= 1.0.0-rc.1 <2"`), "", ""},
 		{"", git(`reference_value = "release/1.x", provider = "github", ssh_known_hosts = "# a comment\r\n` + knownHosts + `\r\n"`), "", key},
@@ -48,6 +48,23 @@ func TestFluxFindsValuesThatItCannotUse(t *testing.T) {
 		{unusable, plain, `a = { path = "./apps/kustomization.yaml" }`, ""},
 		{unusable, plain, `a = { substitute = sensitive({ "1st" = "a" }) }`, ""},
 		{unusable, plain, `a = { substitute_from = [{ kind = "Secret", name = "flux-system/vars" }] }`, ""},
+		{"suspect_value", git(`reference_value = "origin/main"`), "", ""},
+		{"credential_mismatch", at("http://example.com/a"), "", https},
+		{"credential_mismatch", git(`ssh_known_hosts = "`+knownHosts+`"`) + `, local_auth_reference = "a"`, "", ""},
+		{unusable, at("ssh://ssh.dev.azure.com/org/project/repo"), "", ""},
+		{unusable, at("git@dev.azure.com:v3/org/project/repo"), "", ""},
+		{unusable, at("https://dev.azure.com/org/project"), "", ""},
+		{unusable, at("https://github.com/contoso"), "", ""},
+		{unusable, at("ssh://alice@github.com/contoso/apps"), "", ""},
+		{"", at("ssh://git@ssh.dev.azure.com/v3/org/project/repo"), "", ""},
+		{"", at("org@vs-ssh.visualstudio.com:v3/org/project/repo"), "", ""},
+		{"", at("https://org@dev.azure.com/org/My%20Project/_git/repo"), "", ""},
+		{"", at("git@github.com:contoso/apps.git"), "", ""},
+		{"wrong_format", git(""), "", `ssh_private_key = "` + openSSHKey("aes256-ctr") + `"`},
+		{"", git(""), "", `ssh_private_key = "` + openSSHKey("none") + `"`},
+		{"public_secret", plain, `a = { substitute = { DB_PASSWORD = sensitive("` + secretValue + `") } }`, ""},
+		{"public_secret", plain, `a = { substitute = { storage = "AccountName=a;AccountKey=` + secretValue + `" } }`, ""},
+		{"", plain, `a = { substitute = { TLS_SECRET = "tls", USE_TOKEN = true, KEY = sensitive("a"), TOKEN_URL = "https://example.com" } }`, ""},
 		{"dependency_cycle", plain, `a = { depends_on = ["b"] }, b = { depends_on = ["c"] }, c = { depends_on = ["a", "all"] }`, ""},
 		{"", plain, `a = { path = "/my apps/v1.2/", depends_on = ["b", "all"], substitute = { _A1 = "a-b" } }, b = { path = ".", depends_on = ["all"] }`, ""},
 	}
@@ -58,14 +75,14 @@ func TestFluxFindsValuesThatItCannotUse(t *testing.T) {
 	}
 	s := newStack(t, fakearm.Options{})
 	call := fluxWith("flux", "{\n"+configurations.String()+"}", args{"credentials": "{\n" + credentials.String() + "}"})
-	s.call(calls{"flux": call})
+	s.call(calls{"flux": call.with(warnOnly)})
 	findings := plannedOutput[moduleOutputs](t, s.plan(), "flux").Findings
 	for i, c := range cases {
 		about := slices.DeleteFunc(slices.Clone(findings), func(f finding) bool { return !strings.Contains(f.Message, fmt.Sprintf(`"case-%d"`, i)) })
 		assert.Equal(t, c.rule, strings.Join(rulesOf(about), " "), "%+v", c)
 	}
 
-	s.call(calls{"flux": call.with(args{"checks": `{ level = "error", ignore = ["credential_mismatch"] }`})})
+	s.call(calls{"flux": call.with(args{"checks": `{ ignore = ["credential_mismatch"] }`})})
 	assert.NotContains(t, s.refuses("[secret_in_url]"), "[credential_mismatch]")
 }
 
@@ -73,7 +90,7 @@ func TestBackupFindsContentsThatVeleroRefuses(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)
 	s := newStack(t, fakearm.Options{})
-	s.call(calls{"backup": backupOf("aks", args{"contents": `{
+	s.call(calls{"backup": backupOf("aks", args{"checks": warnOnly["checks"], "contents": `{
 		included_namespaces     = ["shop", "team-*", "Billing", "a,b", ` + afterApply("late") + `]
 		excluded_namespaces     = ["kube-system", "shop"]
 		included_resource_types = ["v1/Secret"]
@@ -84,4 +101,41 @@ func TestBackupFindsContentsThatVeleroRefuses(t *testing.T) {
 		paths = append(paths, strings.TrimPrefix(strings.Fields(f.Message)[0], "contents."))
 	}
 	assert.ElementsMatch(t, []string{"included_namespaces[2]", "included_namespaces[3]", "excluded_namespaces[1]", "excluded_resource_types[0]", "excluded_resource_types[1]"}, paths)
+}
+
+// openSSHKey is the start of a key in OpenSSH's format, whose header names its cipher.
+func openSSHKey(cipher string) string {
+	return `-----BEGIN OPENSSH PRIVATE KEY-----\n` + encoded(fmt.Sprintf("openssh-key-v1\x00\x00\x00\x00%c%s", len(cipher), cipher))
+}
+
+func TestAVerifierMustGetFilesThatItReads(t *testing.T) {
+	t.Parallel()
+	skipIfShort(t)
+	const (
+		key, certificate = `"-----BEGIN PUBLIC KEY-----\na"`, `"-----BEGIN CERTIFICATE-----\na"`
+		policy           = `"trustpolicy.json" = jsonencode({ trustPolicies = [] })`
+	)
+	cases := map[string]struct{ fields, says string }{
+		"cosign":    {`keys = { "a.pub" = ` + key + ` }`, ""},
+		"notation":  {`provider = "Notation", keys = { "a.crt" = ` + certificate + `, ` + policy + ` }`, ""},
+		"no-policy": {`provider = "notation", keys = { "a.pem" = ` + certificate + ` }`, "lacks trustpolicy.json"},
+		"no-crt":    {`provider = "notation", keys = { ` + policy + ` }`, "lacks a certificate"},
+		"encoded":   {`provider = "notation", keys = { "a.crt" = base64encode(` + certificate + `), ` + policy + ` }`, "is not a PEM certificate"},
+		"both":      {`keys = { "a.pub" = ` + key + ` }, oidc_identities = [{ issuer = "a", subject = "b" }]`, "is not used beside keys"},
+	}
+	all := calls{}
+	for name, c := range cases {
+		all[name] = syncing(warnOnly).with(args{"oci": `{ url = "oci://example.com/a", verification = { ` + c.fields + ` } }`})
+	}
+	s := newStack(t, fakearm.Options{})
+	s.call(all)
+	plan := s.plan()
+	for name, c := range cases {
+		findings := plannedOutput[moduleOutputs](t, plan, name).Findings
+		if c.says == "" {
+			assert.Empty(t, findings, name)
+		} else if assert.Len(t, findings, 1, name) {
+			assert.Contains(t, findings[0].Message, c.says)
+		}
+	}
 }

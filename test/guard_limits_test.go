@@ -29,6 +29,7 @@ var guarded = map[string]struct {
 	edits []args
 }{
 	".":                          {nil, []args{{"name": `"other"`}}},
+	"modules/argocd":             {ready("argocd", "aks", nil), []args{{"namespace": `"other"`}}},
 	"modules/azureml":            {azureMLWith("aks", args{"training_enabled": "true"}), []args{{"name": `"other"`}}},
 	"modules/dapr":               {ready("dapr", "aks", nil), []args{{"name": `"other"`}}},
 	"modules/backup":             {backupOf("aks", noSharedRoles), []args{{"schedule": "{ retention_days = 30 }"}, {"backups_enabled": "false"}}},
@@ -101,5 +102,5 @@ func TestACallKeepsRecordsOnlyForWhatItUses(t *testing.T) {
 	s.call(calls{"minimal": {}, "flux": fluxWith("flux", fmt.Sprintf("{ apps = %s, infra = %[1]s }", pruning("")), nil)})
 	plan := s.plan()
 	assert.Len(t, plan.records("minimal"), 3)
-	assert.Len(t, plan.records("flux"), 3+2*2)
+	assert.Len(t, plan.records("flux"), 3+1+2*2)
 }

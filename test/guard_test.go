@@ -133,7 +133,7 @@ func TestAnImportNeverReinstalls(t *testing.T) {
 	assert.Empty(t, summary(s.azure.TakeWrites()))
 }
 
-func TestRefreshOnlyWorksBeforeAndAfterAnApply(t *testing.T) {
+func TestRefreshOnlyAndImportWorkBeforeAndAfterAnApply(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)
 	s := newStack(t, protectedAtOnce)
@@ -144,6 +144,8 @@ func TestRefreshOnlyWorksBeforeAndAfterAnApply(t *testing.T) {
 	}
 	s.call(with(nil))
 	assert.NotContains(t, s.run("plan", "-refresh-only"), "Warning:")
+	s.azure.Install(idOf("root"), fakearm.Properties{Type: "microsoft.flux"})
+	s.run("import", "module.root."+extensionAddress, idOf("root"))
 	s.apply()
 	s.call(with(pin("1.0.0")))
 	assert.NotContains(t, s.apply("-refresh-only"), "Warning:")

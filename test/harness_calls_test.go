@@ -98,6 +98,7 @@ func pin(version string) args {
 
 var (
 	strict   = args{"checks": `{ level = "strict" }`}
+	warnOnly = args{"checks": `{ level = "warn" }`}
 	guardOff = args{"prevent_replacement": "false"}
 	adopting = args{"adopting": "true"}
 )

@@ -138,7 +138,7 @@ func TestMultiClusterReportsWhatAzureHoldsDifferently(t *testing.T) {
 	assert.Equal(t, "Succeeded", s.azure.Extension(fluxOn("one")).Properties.State, "the guard lets a deleted extension return")
 
 	s.azure.Edit(fluxOn("two"), func(p *fakearm.Properties) { p.Settings = map[string]string{"kept": "a"} })
-	assert.Contains(t, s.apply(), "[unmanaged_setting] Azure holds public settings that the call does not: two: kept.")
+	assert.Contains(t, s.fails("apply", "-auto-approve"), "they still take effect: kept on two.")
 }
 
 func TestDependsOnOrdersTwoMultiClusterCalls(t *testing.T) {

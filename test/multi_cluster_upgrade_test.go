@@ -61,8 +61,9 @@ func TestAFailedUpgradeStandsUntilItsClusterIsRepaired(t *testing.T) {
 
 			if c.others > 0 {
 				s.apply("-replace=module.flux.terraform_data.tracked")
-				assert.Empty(t, s.sent())
-				assert.NotContains(t, s.azure.DeploymentHistory(), fakearm.GroupLocation, "the deployments' entries are dropped")
+				writes := s.azure.TakeWrites()
+				assert.Len(t, writes, 5)
+				assert.Len(t, matching(writes, "/deployments/"), 5, "only the deployments' entries are dropped")
 				s.plansNothing()
 			}
 		})

@@ -1,6 +1,7 @@
 package test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -48,21 +49,28 @@ func TestARemovedKey(t *testing.T) {
 	parallel(t, "is reported if Azure keeps it", func(t *testing.T) {
 		s := installed(t, fakearm.Options{}, both)
 		s.call(calls{"flux": one})
-		assert.Contains(t, s.apply(), "[unmanaged_setting] Azure holds public settings that the call does not: setKubeServiceHostFqdn.")
-		assert.Equal(t, []string{"setKubeServiceHostFqdn"}, output[moduleOutputs](s, "flux").UnmanagedKeys)
+		for range 2 {
+			s.write("main.tf", strings.Split(s.read("main.tf"), "output")[0]) // nothing uses the module's outputs
+			assert.Contains(t, s.fails("apply", "-auto-approve"), "[unmanaged_setting] Azure holds public settings that the call does not, and they still take effect: setKubeServiceHostFqdn.")
+			assert.Equal(t, []string{"PATCH extensions/flux"}, summary(s.azure.TakeWrites()), "each apply tries again")
+		}
 
-		s.call(calls{"flux": one.with(args{"checks": `{ level = "error" }`})})
-		assert.Contains(t, s.fails("apply", "-auto-approve"), "[unmanaged_setting]")
-		assert.Equal(t, []string{"PATCH extensions/flux", "PATCH extensions/flux"}, summary(s.azure.TakeWrites()), "each apply tries again")
+		s.call(calls{"flux": one.with(args{"upgrade": `{ resend = "1" }`})})
+		s.apply()
+		assert.Equal(t, []string{"PATCH flux", "PUT flux"}, s.sent(), "sending the call again may remove it")
+		s.call(calls{"flux": one})
+		s.fails("apply", "-auto-approve")
+		s.azure.TakeRequests()
 
 		s.follow("Remove a key")
-		assert.Equal(t, reinstall, summary(s.azure.TakeWrites()))
+		assert.Equal(t, []string{"DELETE flux", "PUT flux"}, s.sent())
 		s.plansNothing()
 	})
 	parallel(t, "can be ignored or put back", func(t *testing.T) {
 		s := installed(t, fakearm.Options{}, both)
-		s.call(calls{"flux": one.with(args{"checks": `{ level = "error", ignore = ["setKubeServiceHostFqdn"] }`})})
+		s.call(calls{"flux": one.with(args{"checks": `{ ignore = ["setKubeServiceHostFqdn"] }`})})
 		assert.NotContains(t, s.apply(), "unmanaged_setting]")
+		assert.Equal(t, []string{"setKubeServiceHostFqdn"}, output[moduleOutputs](s, "flux").UnmanagedKeys)
 		s.call(calls{"flux": {"configuration_settings": `{ useKubeletIdentity = true, setKubeServiceHostFqdn = false }`}})
 		s.apply()
 		s.plansNothing()
@@ -88,9 +96,8 @@ func TestAdoptingWhatTheCLIMadeDoesNotReinstall(t *testing.T) {
 	made := example.DaprFromTheCLI()
 	made.Settings["hooks.applyCrds"] = "true"
 	s.azure.Install(id, made)
-	s.apply()
+	assert.Contains(t, s.fails("apply", "-auto-approve"), "they still take effect: hooks.applyCrds.")
 	assert.Equal(t, []string{"PATCH extensions/dapr"}, summary(s.azure.TakeWrites()))
-	assert.Equal(t, []string{"hooks.applyCrds"}, output[[]string](s, "unmanaged_setting_keys"))
 }
 
 func TestABareResourceMovesInWithoutAReinstall(t *testing.T) {
@@ -145,16 +152,60 @@ func TestMovingASecretInTheAdvisedOrderNeverPrintsIt(t *testing.T) {
 	s := newStack(t, fakearm.Options{})
 	app := func(more args) calls { return both(more.with(args{"extension_type": `"contoso.app"`})) }
 	s.setSecrets(map[string]string{"apiKey": secretValue})
-	s.call(app(args{"configuration_settings": "sensitive(" + secretsFile + ")"}))
+	public := args{"configuration_settings": "sensitive(" + secretsFile + ")"}
+	s.call(app(public.with(warnOnly)))
 	s.write("main_override.tf", sensitiveOutputs("root"))
-	assert.Contains(t, s.apply(), `first set it to sensitive("moved") and apply, then rotate`)
+	s.apply()
+	s.call(app(public))
+	s.refuses(`first set it to sensitive("moved") and apply, then rotate`)
 
 	s.call(app(args{"configuration_settings": `{ apiKey = sensitive("moved") }`}))
 	s.apply()
 	s.call(app(args{"configuration_protected_settings": secretsFile}))
-	for range 2 {
-		_, afterApply, _ := strings.Cut(s.apply(), "Modifications complete")
-		assert.Equal(t, 2, strings.Count(afterApply, "[exposed_secret]"), afterApply)
-		assert.NotContains(t, afterApply, "apiKey")
+	_, afterApply, _ := strings.Cut(s.apply(), "Modifications complete")
+	assert.Equal(t, 2, strings.Count(afterApply, "[leftover_setting]"), afterApply)
+	assert.NotContains(t, afterApply, "apiKey")
+
+	for _, id := range bothIDs {
+		s.azure.Edit(id, func(p *fakearm.Properties) { p.Settings["apiKey"] = "old" })
+	}
+	assert.Equal(t, 2, strings.Count(s.fails("apply", "-auto-approve"), "[exposed_secret]"))
+}
+
+func TestSwitchingOffAFeatureOnlyWarnsOfTheKeysThatItLeaves(t *testing.T) {
+	t.Parallel()
+	skipIfShort(t)
+	needsProviderOf(t, "modules/flux")
+	s := newStack(t, fakearm.Options{})
+	off := calls{"flux": ready("flux", "flux", nil), "azureml": azureMLWith("azureml", args{"training_enabled": "true"})}
+	s.call(calls{
+		"flux":    off["flux"].with(args{"workload_identity": identityWith("")}),
+		"azureml": off["azureml"].with(args{"inference": `{ service_type = "loadBalancer", internal_load_balancer_enabled = true, tls_hostname = "a", tls_secret_name = "b" }`}),
+	})
+	s.apply()
+	s.call(off)
+	assert.Equal(t, 2, strings.Count(s.apply(), "[leftover_setting]"))
+}
+
+// identityWith is a workload_identity with the given fields besides.
+func identityWith(fields string) string {
+	return fmt.Sprintf(`{ identity_id = %q, client_id = %q, principal_id = %q, tenant_id = %q, oidc_issuer_url = %q, %s }`,
+		example.IdentityID, example.IdentityClient, example.IdentityPrincipal, fakearm.TenantID, example.Issuer, fields)
+}
+
+func TestAReadyModuleDerivesNoKeyThatTheCallerProtects(t *testing.T) {
+	t.Parallel()
+	skipIfShort(t)
+	needsProviderOf(t, "modules/flux")
+	s := newStack(t, fakearm.Options{})
+	all := calls{"flux": ready("flux", "a", nil), "argocd": ready("argocd", "b", nil), "dapr": ready("dapr", "c", nil), "azureml": azureMLWith("d", args{"training_enabled": "true"}), "backup": backupOf("e", nil)}
+	keys := map[string]string{"flux": "multiTenancy.enforce", "argocd": "redis-ha.enabled", "dapr": "global.mtls.enabled", "azureml": "installVolcano", "backup": "credentials.tenantId"}
+	for name, key := range keys {
+		all[name] = all[name].with(strict).with(args{"configuration_protected_settings": "{ " + quote(key) + " = true }"})
+	}
+	s.call(all)
+	planned := s.run("plan")
+	for _, key := range keys {
+		assert.NotContains(t, planned, key)
 	}
 }

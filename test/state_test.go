@@ -13,7 +13,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"terraform-azurerm-kubernetes-cluster-extension/test/internal/example"
-	"terraform-azurerm-kubernetes-cluster-extension/test/internal/fakearm"
 )
 
 // stateFormats holds one commit for each format that a release has written.
@@ -39,6 +38,9 @@ func (s *stack) applyReleased(commit string, all calls) {
 	s.azure.TakeRequests()
 }
 
+// releasedRoles keeps the role that the vault got by default before 2.0.
+const releasedRoles = "{ vault_on_account_enabled = false, vault_on_container_enabled = true }"
+
 func releasedCalls(t *testing.T, guard string) calls {
 	t.Helper()
 	all := calls{
@@ -55,14 +57,11 @@ func releasedCalls(t *testing.T, guard string) calls {
 	}
 	if includes(t, "modules/flux") {
 		all["flux"] = fluxWith("flux", `{ apps = `+pruning("")+` }`, args{
-			"credentials": `{ apps = { https_user = "git", https_key = values(` + secretsFile + `)[0] } }`,
-			"workload_identity": jsonText(t, map[string]string{
-				"identity_id": example.IdentityID, "client_id": example.IdentityClient, "principal_id": example.IdentityPrincipal,
-				"tenant_id": fakearm.TenantID, "oidc_issuer_url": example.Issuer,
-			}),
+			"credentials":       `{ apps = { https_user = "git", https_key = values(` + secretsFile + `)[0] } }`,
+			"workload_identity": identityWith(`registry_ids = { main = ` + quote(example.RegistryID) + ` }`),
 		})
 	}
-	all["backup"] = backupOf("backup", args{"schedule": `{ interval_hours = 24 }`})
+	all["backup"] = backupOf("backup", args{"schedule": `{ interval_hours = 24 }`, "shared_roles": releasedRoles})
 	for name, call := range all {
 		all[name] = call.with(args{"prevent_replacement": guard})
 	}
@@ -132,7 +131,10 @@ func TestTheRunThatLeavesAReleaseIsGuardedAndCanUpgrade(t *testing.T) {
 			maps.Copy(all, both(pin("1.1.0")))
 			s.call(all)
 			s.apply()
-			assert.ElementsMatch(t, []string{"PUT root", "PUT one"}, s.sent())
+			writes := s.azure.TakeWrites()
+			assert.ElementsMatch(t, []string{"PUT root", "PUT one"}, touched(matching(writes, "/extensions/")))
+			assert.Len(t, matching(writes, "/roleAssignments/"), 2, "the vault's role on the container makes way for Reader on the account")
+			assert.Empty(t, matching(writes, "/backupVaults/"))
 		})
 	}
 }

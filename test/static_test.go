@@ -31,7 +31,7 @@ func TestEveryModuleAndExampleValidates(t *testing.T) {
 	require.Contains(t, folders, ".")
 	for _, folder := range folders {
 		parallel(t, folder, func(t *testing.T) {
-			if strings.HasPrefix(folder, "examples/") || strings.HasPrefix(folder, "modules/internal/") {
+			if folder != "." && filepath.Dir(folder) != "modules" {
 				skipIfShort(t)
 			}
 			needsProviderOf(t, folder)
@@ -43,7 +43,7 @@ func TestEveryModuleAndExampleValidates(t *testing.T) {
 			s.init() // drops the checksums, which validate would work out again
 			s.startProvider()
 			assert.NotContains(t, s.run("validate"), "Warning:")
-			if !strings.HasPrefix(folder, "modules/internal/") {
+			if strings.Count(folder, "/") < 2 {
 				assert.FileExists(t, filepath.Join(s.Dir, "README.md"))
 			}
 		})
@@ -62,13 +62,13 @@ func TestEveryModulePassesItsNativeTest(t *testing.T) {
 	t.Parallel()
 	for _, folder := range publicModules(t) {
 		parallel(t, folder, func(t *testing.T) {
-			if folder == "modules/azureml" || folder == multiClusterModule {
+			if folder == "modules/azureml" || folder == "modules/argocd" || folder == multiClusterModule {
 				skipIfShort(t)
 			}
 			needsProviderOf(t, folder)
 			s := open(t, folder)
 			if folder == "modules/backup" && !testing.Short() && !strings.Contains(s.Terraform.Registry, "opentofu") {
-				// The two other ways that docs/mocks.md offers on Terraform.
+				// The two other ways that the README offers on Terraform.
 				_, runs, _ := strings.Cut(s.read("tests/install.tftest.hcl"), "\nvariables {")
 				s.write("tests/shipped.tftest.hcl", "mock_provider \"azurerm\" { source = \"./mocks\" }\nvariables {"+runs)
 				s.write("tests/plain.tftest.hcl", "mock_provider \"azurerm\" {}\nvariables {"+strings.Replace(runs, `cluster" {`, `cluster" {`+"\n  command = plan", 1))
@@ -92,25 +92,61 @@ func TestAnAliasedProviderCanBePassedToEveryModule(t *testing.T) {
 	assert.NotContains(t, s.run("validate"), "Warning:")
 }
 
-func TestOnlyInputsThatReportUnknownFieldsAreLooselyTyped(t *testing.T) {
-	t.Parallel()
-	var loose []string
+// exactly names, for each input of type any, the module and the variable that declare its exact type.
+var exactly = map[string]string{
+	"checks":            "report checks",
+	"clusters":          "types clusters",
+	"configurations":    "flux-types configurations",
+	"contents":          "types contents",
+	"schedule":          "types schedule",
+	"sso":               "types sso",
+	"workload_identity": "workload-identity identity",
+}
 
-	// internal/fields compares any objects with their typed copies, and kustomizations is typed as a field of configurations.
-	exact := map[string]bool{"objects": true, "kustomizations": true}
-	for _, v := range variableBlocks(t) {
-		require.Contains(t, v.Body.Attributes, "type", v.DefRange())
-		if slices.ContainsFunc(v.Body.Attributes["type"].Expr.Variables(), func(word hcl.Traversal) bool { return word.RootName() == "any" }) {
-			assert.NotContains(t, v.DefRange().Filename, "-types/")
-			loose = append(loose, v.Labels[0])
-		} else if strings.Contains(v.DefRange().Filename, "-types/") {
-			exact[v.Labels[0]] = true
+// handedOn says whether a module gives the variable whole to a call that declares it so, or that hands it on in turn.
+func handedOn(t *testing.T, folder, variable, exact string) bool {
+	t.Helper()
+	if strings.TrimPrefix(folder, "modules/internal/")+" "+variable == exact {
+		return true
+	}
+	files, err := filepath.Glob(filepath.Join("..", folder, "*.tf"))
+	require.NoError(t, err)
+	for _, file := range files {
+		file = strings.TrimPrefix(file, "../")
+		for _, call := range blocks(parse(t, file), "module") {
+			written := sourceOf(call.Body, read(t, file))
+			for argument, value := range written {
+				gives := strings.Contains(value, "var."+variable) && !strings.Contains(value, "var."+variable+".") || variable == "configurations" && value == "local.cleaned"
+				if gives && handedOn(t, filepath.Join(folder, strings.Trim(written["source"], `"`)), argument, exact) {
+					return true
+				}
+			}
 		}
 	}
-	require.NotEmpty(t, loose)
-	for _, name := range loose {
-		assert.True(t, exact[name], "no *-types module declares %s", name)
+	return false
+}
+
+func TestNoPublicInputDropsAFieldAndEachLooseOneIsTypedInside(t *testing.T) {
+	t.Parallel()
+	public, loose := publicModules(t), 0
+	for _, v := range variableBlocks(t) {
+		require.Contains(t, v.Body.Attributes, "type", v.DefRange())
+		folder, name := filepath.Dir(v.DefRange().Filename), v.Labels[0]
+		written := sourceOf(v.Body, read(t, v.DefRange().Filename))["type"]
+		switch {
+		case folder == "modules/internal/inputs" && name == "objects": // it compares objects of every type
+		case slices.ContainsFunc(v.Body.Attributes["type"].Expr.Variables(), func(word hcl.Traversal) bool { return word.RootName() == "any" }):
+			exact := exactly[name]
+			if folder == "modules/flux-configuration" && name != "checks" {
+				exact = exactly["configurations"] // each is a field of one entry
+			}
+			assert.True(t, handedOn(t, folder, name, exact), "%s does not reach its exact type %q", v.DefRange(), exact)
+			loose++
+		case slices.Contains(public, folder) && !strings.HasPrefix(name, "upgrade"): // a field that is lost there changes no result
+			assert.NotContains(t, written, "object(", "%s would drop an unknown field", v.DefRange())
+		}
 	}
+	assert.Positive(t, loose)
 }
 
 // variableBlocks returns every variable of every module and example.

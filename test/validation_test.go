@@ -30,6 +30,7 @@ type fixture struct {
 func fixtures(t *testing.T) []fixture {
 	t.Helper()
 	var all []fixture
+	public := publicModules(t)
 	for _, pattern := range []string{"fixtures/invalid/*.tfvars", "fixtures/invalid/*/*.tfvars"} {
 		paths, err := filepath.Glob(pattern)
 		require.NoError(t, err)
@@ -41,10 +42,10 @@ func fixtures(t *testing.T) []fixture {
 			require.True(t, ok, `%s must start with "# expect: "`, path)
 
 			module := "."
-			if folder := filepath.Base(filepath.Dir(path)); strings.HasSuffix(folder, "-types") {
-				module = "modules/internal/" + folder
-			} else if folder != "invalid" {
-				module = "modules/" + folder
+			if folder := filepath.Base(filepath.Dir(path)); folder != "invalid" {
+				if module = "modules/" + folder; !slices.Contains(public, module) {
+					module = "modules/internal/" + folder
+				}
 			}
 			all = append(all, fixture{path: path, module: module, words: words, values: valuesOf(t, path)})
 		}
@@ -203,21 +204,44 @@ func asMultiCluster(values args, perCluster bool) args {
 	return many.with(args{"clusters": "{ one = { " + cluster + " } }"})
 }
 
+// multiClusterSays runs the validations of modules/multi-cluster, and those of its clusters' exact type.
+func multiClusterSays(t *testing.T, values args) string {
+	t.Helper()
+	return console(t, multiClusterModule, values) + " " + console(t, "modules/internal/types", args{"clusters": values["clusters"]})
+}
+
+// perClusterRules gives, by how a root fixture's name starts, words from the rule that must refuse the same fault in one cluster or ring.
+var perClusterRules = map[string]string{
+	"cluster-": "not the whole Resource ID", "release-field-": "An entry of rings has no field", "release-version-and-train": "rings has an entry with both",
+	"version-": "rings has an extension_version", "train-": "rings has a release_train", "setting-is-a-private-key": "clusters holds a PEM",
+	"setting-key-": "clusters has a setting with a blank key", "setting-value-": "clusters has a setting with a blank key", "settings-are-": "clusters has a settings map over",
+	"protected-key-": "cluster_protected_settings has a blank", "protected-value-": "cluster_protected_settings has a blank", "protected-settings-": "cluster_protected_settings has a map over",
+}
+
 func TestMultiClusterReachesTheRootsVerdict(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)
 	valid := control(t, ".")
-	assert.NotContains(t, console(t, multiClusterModule, asMultiCluster(valid, false)), "Error:")
-	assert.NotContains(t, console(t, multiClusterModule, asMultiCluster(valid, true)), "Error:")
+	assert.NotContains(t, multiClusterSays(t, asMultiCluster(valid, true)), "Error:")
 
 	for _, f := range fixtures(t) {
 		if f.module != "." || f.values["upgrade"] != "" { // upgrades has fixtures of its own
 			continue
 		}
 		parallel(t, filepath.Base(f.path), func(t *testing.T) {
-			soleRefusal(t, console(t, multiClusterModule, asMultiCluster(valid.with(f.values), false)))
-			if f.values["release"]+f.values["configuration_settings"]+f.values["configuration_protected_settings"] != "" {
-				soleRefusal(t, console(t, multiClusterModule, asMultiCluster(valid.with(f.values), true)))
+			refuses := func(perCluster bool, words string) {
+				printed := multiClusterSays(t, asMultiCluster(valid.with(f.values), perCluster))
+				soleRefusal(t, printed)
+				assert.Contains(t, printed, words)
+			}
+			if f.values["cluster_id"] == "" {
+				refuses(false, f.words)
+			}
+			if f.values["cluster_id"]+f.values["release"]+f.values["configuration_settings"]+f.values["configuration_protected_settings"] != "" {
+				starts := slices.Collect(maps.Keys(perClusterRules))
+				i := slices.IndexFunc(starts, func(start string) bool { return strings.HasPrefix(filepath.Base(f.path), start) })
+				require.GreaterOrEqual(t, i, 0, "perClusterRules lacks this fixture")
+				refuses(true, perClusterRules[starts[i]])
 			}
 		})
 	}
@@ -237,7 +261,7 @@ func TestUnusualButValidInputIsAccepted(t *testing.T) {
 		values = control(t, ".").with(values)
 		assert.NotContains(t, console(t, ".", values), "Error:", values)
 		if i != 1 { // a ring or a cluster's secrets have no default for null to mean
-			assert.NotContains(t, console(t, multiClusterModule, asMultiCluster(values, true)), "Error:", values)
+			assert.NotContains(t, multiClusterSays(t, asMultiCluster(values, true)), "Error:", values)
 		}
 	}
 }
@@ -261,19 +285,4 @@ func numberedSettings(prefix string, count int) map[string]string {
 		settings[prefix+strconv.Itoa(i)] = "value"
 	}
 	return settings
-}
-
-func TestASettingsKeyInAnAzureMLObjectIsAnErrorThatGivesTheField(t *testing.T) {
-	t.Parallel()
-	skipIfShort(t)
-	for _, c := range []struct{ variable, valid, fields string }{
-		{"inference", `service_type = "clusterIP", tls_hostname = "a",`, "allowInsecureConnections inferenceRouterHA internalLoadBalancerProvider sslCname sslSecret"},
-		{"components", "", "installDcgmExporter installNvidiaDevicePlugin installPromOp installVolcano"},
-	} {
-		for field := range strings.FieldsSeq(c.fields) {
-			printed := console(t, "modules/azureml", control(t, "modules/azureml").with(args{c.variable: "{ " + c.valid + field + " = false }"}))
-			soleRefusal(t, printed)
-			assert.Regexp(t, c.variable+` has an? .*\b`+field+`\b`, printed)
-		}
-	}
 }

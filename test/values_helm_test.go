@@ -19,16 +19,9 @@ import (
 	"terraform-azurerm-kubernetes-cluster-extension/test/internal/toolchain"
 )
 
-// helm renders a chart that prints its values, and returns each leaf by its path.
+// helm renders a chart that prints its values, and returns by its path each leaf that is not empty.
+// Terratest's Helm package would bring in client-go.
 func helm(t *testing.T, flags ...string) map[string]string {
-	t.Helper()
-	leaves := helmWithEmpty(t, flags...)
-	maps.DeleteFunc(leaves, func(_, text string) bool { return text == "" })
-	return leaves
-}
-
-// helmWithEmpty gives "" for what the provider cannot send. Terratest's Helm package would bring in client-go.
-func helmWithEmpty(t *testing.T, flags ...string) map[string]string {
 	t.Helper()
 	program, err := toolchain.Program("PIN_HELM")
 	require.NoError(t, err)
@@ -41,6 +34,7 @@ func helmWithEmpty(t *testing.T, flags ...string) map[string]string {
 	require.NoError(t, err)
 	leaves := map[string]string{}
 	collectLeaves(leaves, "", values)
+	maps.DeleteFunc(leaves, func(_, text string) bool { return text == "" })
 	return leaves
 }
 
@@ -88,6 +82,13 @@ func randomMap(depth int) *rapid.Generator[json.RawMessage] {
 	})
 }
 
+// hasAValue keeps holes out of lists, since those are refused.
+func hasAValue(value json.RawMessage) bool {
+	leaves := map[string]string{}
+	collectLeaves(leaves, "", value)
+	return strings.Join(slices.Collect(maps.Values(leaves)), "") != ""
+}
+
 func randomValue(depth int) *rapid.Generator[json.RawMessage] {
 	scalar := rapid.Map(
 		rapid.SampledFrom([]string{`"text"`, `"a,b"`, `"{a,b}"`, `"a\\.b=c"`, `" two\nlines "`, `"${a}"`, `"null"`, `"007"`, `""`, "null", "true", "42", "-1.5"}),
@@ -97,7 +98,7 @@ func randomValue(depth int) *rapid.Generator[json.RawMessage] {
 		return scalar
 	}
 	list := rapid.Custom(func(r *rapid.T) json.RawMessage {
-		text, err := json.Marshal(rapid.SliceOfN(randomValue(depth-1), 0, 3).Draw(r, "list"))
+		text, err := json.Marshal(rapid.SliceOfN(randomValue(depth-1).Filter(hasAValue), 0, 3).Draw(r, "list"))
 		require.NoError(r, err)
 		return text
 	})
@@ -140,6 +141,8 @@ module "values" {
   source   = "../modules/values"
   for_each = jsondecode(file("cases.json"))
   values   = each.value
+
+  skip_empty_values = true
 }
 output "values" { value = module.values }
 `)
@@ -150,7 +153,7 @@ output "values" { value = module.values }
 // randomYAML writes a value on one line, as people do: unquoted, and with merges.
 func randomYAML(depth int) *rapid.Generator[string] {
 	scalar := rapid.SampledFrom(strings.Fields(`text 42 -7 0 1.5 1.10 1.0 1234e10 1e3 0644 089 0o14 0x1F 0b11 1_000 +1 .5 1. '1.10' "0644" 1.2.3 500m
-		true yes Off ~ null '' {} [] 2026-01-02 *one`))
+		true yes Off 2026-01-02 *one`))
 	if depth == 0 {
 		return scalar
 	}
@@ -169,32 +172,20 @@ func randomYAML(depth int) *rapid.Generator[string] {
 	})
 }
 
-func TestEachValueIsWhatHelmLoadsOrAWarningNamesIt(t *testing.T) {
+func TestEachValueIsWhatHelmLoadsFromItsQuotedText(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)
 	s := valuesOfCases(t)
-	agreed, warned := 0, 0
+	number := regexp.MustCompile(`([ \[])([-+.]?\d[\w.-]*)`)
 	rapid.Check(t, func(r *rapid.T) {
 		document := "one: &one {a: first, d: 1}\ntwo: &two {a: second, b: 2}\n"
 		for i, value := range rapid.SliceOfN(randomYAML(2), 30, 30).Draw(r, "values") {
 			document += fmt.Sprintf("key%d: %s\n", i, value)
 		}
 		s.write("cases.json", jsonText(t, map[string][]string{"one": {document}}))
-		s.write("values.yaml", document)
-		plan := s.plan()
-		settings := plannedOutput[map[string]valuesOutputs](t, plan, "values")["one"].Settings
-
-		for quoted, loaded := range helmWithEmpty(t, "--values", filepath.Join(s.Dir, "values.yaml")) {
-			path := strings.NewReplacer(`""`, ".", `]"`, "].", `"`, "").Replace(quoted)
-			if settings[path] == loaded && (loaded != "" || !strings.Contains(path, "[")) {
-				agreed++
-			} else {
-				require.Regexp(r, " "+regexp.QuoteMeta(path)+"[,.] ", plan.text, "Helm loads %q and the module sends %q, from\n%s", loaded, settings[path], document)
-				warned++
-			}
-			delete(settings, path)
-		}
-		require.Empty(r, settings, "settings that Helm does not load from\n%s", document)
+		s.write("values.yaml", number.ReplaceAllString(document, `$1"$2"`))
+		settings := plannedOutput[map[string]valuesOutputs](t, s.plan(), "values")["one"].Settings
+		require.GreaterOrEqual(r, len(settings), 30)
+		require.Equal(r, helm(t, "--values", filepath.Join(s.Dir, "values.yaml")), throughSet(t, settings), document)
 	})
-	assert.Greater(t, min(agreed, warned), 20)
 }

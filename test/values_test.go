@@ -6,7 +6,6 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"terraform-azurerm-kubernetes-cluster-extension/test/internal/example"
 	"terraform-azurerm-kubernetes-cluster-extension/test/internal/fakearm"
 )
 
@@ -41,7 +40,7 @@ func TestValuesMergeAndFlattenAsHelmReadsThem(t *testing.T) {
 		"deep: {}\nlabels:\n  example.com/a: a,b={c}\ndate: 2026-01-02\nlines: |\n  one\n  two\nbig: 12345678901234567890",
 		"times: [2026-02-03 04:05:06, 2026-03-04T00:00:00+00:00, 2026-04-05T06:07:08.9Z, '2026-05-06T00:00:00Z', 'at 2026-05-06 07:08:', 2026-13-45 99:99]",
 		nested(20),
-	)})
+	).with(args{"skip_empty_values": "true"})})
 	plan := s.plan()
 	assert.Equal(t, valuesOutputs{
 		Settings: map[string]string{
@@ -53,16 +52,42 @@ func TestValuesMergeAndFlattenAsHelmReadsThem(t *testing.T) {
 		},
 		LeftOut: []string{"blank", "emptied"},
 	}, plannedOutput[valuesOutputs](t, plan, "values"))
-	assert.Equal(t, 1, strings.Count(plan.text, "Warning:"))
-	assert.Contains(t, plan.text, "defaults apply: blank, emptied.")
+	assert.NotContains(t, plan.text, "Warning:")
+}
 
-	s.call(calls{"values": valuesCall(t, "mode: 0644\nport: 644\nquoted: '0644'\ntag: 1.10\nratio: 1.1\nsha: 1234e10\nmodes: [1, 0644]\nrules: [{apiGroups: [''], a: null}, {}]\n'a[0]': {}")})
-	warned := s.run("plan")
-	assert.Contains(t, warned, "as Helm reads them: mode, modes[1], sha, tag. For")
-	assert.Contains(t, warned, "changes the meaning: rules[0].a, rules[0].apiGroups[0], rules[1]. Remove")
-	assert.NotContains(t, warned, "defaults apply")
-	s.call(calls{"values": valuesCall(t, nested(21))})
-	assert.Contains(t, s.fails("plan"), "nests more than 20 levels deep")
+func TestAValueIsSentAsWrittenOrRefusedByItsPath(t *testing.T) {
+	t.Parallel()
+	s := withoutProviders(t)
+	s.call(calls{"values": valuesCall(t, `---
+# Released 2026-01-02T00:00:00Z
+date: 2026-01-02
+tag: # the image's
+  1.10
+numbers: [0644, &n 1234e10, *n, -1_000, "a 1\u00e9", !!str 1.0]
+010: {1.50: x}
+script: |2
+    1.10 !!binary
+resources: {}
+volumes: [{name: tmp, emptyDir: {}, medium: null}]
+--- # the end
+`)})
+	plan := s.plan()
+	assert.Equal(t, map[string]string{
+		"date": "2026-01-02", "tag": "1.10", `010.1\.50`: "x", "script": "  1.10 !!binary\n", "volumes[0].name": "tmp",
+		"numbers[0]": "0644", "numbers[1]": "1234e10", "numbers[2]": "1234e10", "numbers[3]": "-1_000", "numbers[4]": "a 1é", "numbers[5]": "1.0",
+	}, plannedOutput[valuesOutputs](t, plan, "values").Settings)
+	assert.NotContains(t, plan.text, "Warning:")
+
+	faulty := valuesCall(t, "rules: [{apiGroups: [''], verbs: [get]}, {}]\nfrom: [{a: b, podSelector: {}}]\nblank: ''\nnone: []\nblob: !!binary |\n  aGk=", nested(21))
+	s.call(calls{"values": faulty})
+	refusal := s.fails("plan")
+	for _, words := range []string{"another meaning: rules[0].apiGroups[0], rules[1]. Remove", "in place of these: blank, from[0].podSelector, none. Remove", "cannot be sent: blob. Write", "more than 20 levels"} {
+		assert.Contains(t, refusal, words)
+	}
+	s.call(calls{"values": faulty.with(args{"skip_empty_values": "true"})})
+	refusal = s.fails("plan")
+	assert.Contains(t, refusal, "rules[0].apiGroups[0]", "a hole stays an error")
+	assert.NotContains(t, refusal, "in place of these")
 }
 
 func TestSensitiveValuesSuitTheProtectedMap(t *testing.T) {
@@ -70,29 +95,20 @@ func TestSensitiveValuesSuitTheProtectedMap(t *testing.T) {
 	skipIfShort(t)
 	s := newStack(t, fakearm.Options{})
 	s.setSecrets(map[string]string{secretKey: secretValue, secretKey + "-empty": ""})
-	s.call(calls{
+	all := calls{
 		"secret":  valuesCall(t).with(args{"values": `["a: b", sensitive(yamlencode(` + secretsFile + `))]`}),
 		"unknown": valuesCall(t).with(args{"values": `[yamlencode({ c = ` + afterApply("d") + ` })]`}),
 		"app":     {"extension_type": `"contoso.app"`, "configuration_protected_settings": "module.secret.settings", "configuration_settings": "module.unknown.settings"},
-	})
+	}
+	s.call(all)
+	assert.Contains(t, s.fails("plan"), "in place of these: 1 sensitive paths.")
+	all["secret"]["skip_empty_values"] = "true"
+	s.call(all)
 	assert.Contains(t, s.fails("plan"), "Output refers to sensitive values")
 	s.write("main_override.tf", sensitiveOutputs("secret"))
 	applied := s.apply()
-	assert.Contains(t, applied, "defaults apply: 1 sensitive paths.")
 	assert.NotContains(t, applied, "known after apply on")
 	held := s.azure.Extension(idOf("app")).Properties
 	assert.Equal(t, map[string]string{"a": "b", secretKey: secretValue}, held.Protected)
 	assert.Equal(t, map[string]string{"c": "d"}, held.Settings)
-}
-
-func TestTheArgoCDExampleSendsItsValuesFile(t *testing.T) {
-	t.Parallel()
-	skipIfShort(t)
-	s := newExample(t, "argocd", fakearm.Options{})
-	s.apply()
-	assert.Equal(t, map[string]string{
-		"redis-ha.enabled": "false", `configs.params.application\.namespaces`: "default,argocd",
-		`global.nodeSelector.kubernetes\.azure\.com/mode`: "system",
-		"global.tolerations[0].key":                       "CriticalAddonsOnly", "global.tolerations[0].operator": "Exists", "global.tolerations[0].effect": "NoSchedule",
-	}, s.azure.Extension(fakearm.ExtensionID(example.ClusterID, "argocd")).Properties.Settings)
 }

@@ -1,25 +1,58 @@
 variable "cluster_id" {
-  description = "Resource ID of an existing AKS cluster."
+  description = "Resource ID of an existing AKS cluster with workload identity on."
   type        = string
+}
+
+variable "oidc_issuer_url" {
+  description = "The cluster's OIDC issuer."
+  type        = string
+}
+
+variable "identity" {
+  description = "An existing user-assigned identity, to pull from the registry."
+  type        = object({ id = string, client_id = string, principal_id = string, tenant_id = string })
+}
+
+variable "registry_id" {
+  description = "Resource ID of the container registry."
+  type        = string
+}
+
+variable "entra" {
+  description = "The client ID of an Entra application for sign-in, and the group of administrators."
+  type        = object({ client_id = string, admin_group_id = string })
 }
 
 module "values" {
   source = "../../modules/values"
-
   values = [file("${path.module}/values.yaml")]
 }
 
 module "argocd" {
-  source = "../.."
+  source = "../../modules/argocd"
 
-  name                   = "argocd"
-  cluster_id             = var.cluster_id
-  extension_type         = "Microsoft.ArgoCD"
-  namespaces             = { release_namespace = "argocd" }
-  configuration_settings = module.values.settings
+  cluster_id                = var.cluster_id
+  high_availability_enabled = false # it needs four nodes
+  configuration_settings    = module.values.settings
+
+  sso = {
+    url             = "https://argocd.example.com"
+    client_id       = var.entra.client_id
+    tenant_id       = var.identity.tenant_id
+    admin_group_ids = [var.entra.admin_group_id]
+  }
+
+  workload_identity = {
+    identity_id     = var.identity.id
+    client_id       = var.identity.client_id
+    principal_id    = var.identity.principal_id
+    tenant_id       = var.identity.tenant_id
+    oidc_issuer_url = var.oidc_issuer_url
+    registry_ids    = { main = var.registry_id }
+  }
 }
 
-output "settings" {
-  description = "The keys that values.yaml became."
-  value       = module.argocd.configuration_settings
+output "sso_application" {
+  description = "What to set on the Entra application."
+  value       = module.argocd.sso_application
 }

@@ -1,7 +1,4 @@
-# High availability is on by default and needs four nodes. On fewer the install fails.
-redis-ha:
-  enabled: false
-
+# Run on the system pool.
 global:
   nodeSelector:
     kubernetes.azure.com/mode: system
@@ -9,7 +6,3 @@ global:
     - key: CriticalAddonsOnly
       operator: Exists
       effect: NoSchedule
-
-configs:
-  params:
-    application.namespaces: default,argocd

@@ -38,12 +38,6 @@ module "backup" {
   storage_container_id       = var.storage_container_id
   snapshot_resource_group_id = var.snapshot_resource_group_id
   role_wait_seconds          = var.role_wait_seconds
-
-  # Microsoft's read-only role for the vault, in place of one that can delete backups.
-  shared_roles = { vault_on_account_enabled = true }
-
-  # Fails every plan in which Azure says that protection is broken or stopped.
-  checks = { level = "error" }
 }
 
 output "backup_instance_id" {

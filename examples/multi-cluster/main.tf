@@ -12,7 +12,10 @@ variable "production_cluster_ids" {
 variable "versions" {
   description = "Version of Flux in each ring."
   type        = object({ canary = string, production = string })
-  default     = { canary = "1.24.1", production = "1.24.1" }
+  default = {
+    canary     = "1.24.1" # renovate: microsoft.flux/canary
+    production = "1.24.1" # renovate: microsoft.flux/production
+  }
 }
 
 module "flux" {

@@ -6,7 +6,7 @@ variable "cluster_id" {
 variable "flux_version" {
   description = "Version of the Flux extension."
   type        = string
-  default     = "1.24.1"
+  default     = "1.24.1" # renovate: microsoft.flux
 }
 
 module "flux" {

@@ -33,17 +33,6 @@ module "app_configuration" {
   depends_on = [module.dapr]
 }
 
-# For state from 1.0.0. A copy of this example does not need them.
-moved {
-  from = module.extension["dapr"]
-  to   = module.dapr
-}
-
-moved {
-  from = module.extension["appconfigurationkubernetesprovider"]
-  to   = module.app_configuration
-}
-
 output "namespaces" {
   description = "Namespace of each extension."
   value       = { for extension in [module.flux, module.dapr, module.app_configuration] : extension.name => extension.installs_into_namespace }

@@ -1,25 +1,22 @@
 locals {
-  # The root module refuses an ID that does not fit.
-  cluster = try(
-    regex("(?i)^/subscriptions/(?P<subscription>[^/]+)/resourceGroups/(?P<group>[^/]+)/.+/(?P<name>[^/]+)$", var.cluster_id),
-    { subscription = "-", group = "-", name = "-" },
-  )
-  cluster_id = "/subscriptions/${local.cluster.subscription}/resourceGroups/${local.cluster.group}/providers/Microsoft.ContainerService/managedClusters/${local.cluster.name}"
+  # The slashes keep a short ID from failing here, so that the root module can explain it.
+  id_parts   = split("/", "${var.cluster_id}////////")
+  cluster_id = "/subscriptions/${local.id_parts[2]}/resourceGroups/${local.id_parts[4]}/providers/Microsoft.ContainerService/managedClusters/${local.id_parts[8]}"
 
   region       = lower(replace(var.location, " ", ""))
   service_type = try({ loadbalancer = "loadBalancer", nodeport = "nodePort", clusterip = "clusterIP" }[lower(var.inference.service_type)], null)
-  internal     = try(var.inference.internal_load_balancer_enabled, false)
-  insecure     = try(var.inference.insecure_connections_enabled, false)
-  router_ha    = try(var.inference.high_availability_enabled, true)
+  internal     = try(tobool(coalesce(var.inference.internal_load_balancer_enabled)), false)
+  insecure     = try(tobool(coalesce(var.inference.insecure_connections_enabled)), false)
+  router_ha    = try(tobool(coalesce(var.inference.high_availability_enabled)), true)
   secret_name  = try(var.inference.tls_secret_name, null)
   has_pem      = nonsensitive(var.tls != null)
 
   # What the Azure CLI works out before it sends anything.
-  derived = {
+  from_the_cli = {
     "cluster_name"                                          = local.cluster_id
     "clusterId"                                             = local.cluster_id
     "prometheus.prometheusSpec.externalLabels.cluster_name" = local.cluster_id
-    "cluster_name_friendly"                                 = local.cluster.name
+    "cluster_name_friendly"                                 = local.id_parts[8]
     "location"                                              = local.region
     "jobSchedulerLocation"                                  = local.region
     "domain"                                                = "${local.region}.cloudapp.azure.com"
@@ -35,11 +32,11 @@ locals {
     "enableInference"           = var.inference != null
     "allowInsecureConnections"  = local.insecure
     "inferenceRouterHA"         = local.router_ha
-    "nginxIngress.enabled"      = var.components.nginx_ingress_enabled
-    "installPromOp"             = var.components.prometheus_operator_enabled
-    "installVolcano"            = var.components.volcano_enabled
-    "installNvidiaDevicePlugin" = var.components.nvidia_device_plugin_enabled
-    "installDcgmExporter"       = var.components.dcgm_exporter_enabled
+    "nginxIngress.enabled"      = try(coalesce(var.components.nginx_ingress_enabled), true)
+    "installPromOp"             = try(coalesce(var.components.prometheus_operator_enabled), true)
+    "installVolcano"            = try(coalesce(var.components.volcano_enabled), true)
+    "installNvidiaDevicePlugin" = try(coalesce(var.components.nvidia_device_plugin_enabled), false)
+    "installDcgmExporter"       = try(coalesce(var.components.dcgm_exporter_enabled), false)
   }
 
   # These have no "off" value. The root module leaves out a null.
@@ -51,19 +48,21 @@ locals {
     "scoringFe.sslSecret"          = local.secret_name
   }
 
-  settings = merge(
-    local.derived,
+  derived = merge(
+    local.from_the_cli,
     local.switches,
     local.optional,
     { for label, value in var.node_selector : "nodeSelector.${replace(label, "/\\\\?\\./", "\\.")}" => value },
-    var.configuration_settings,
   )
 
+  # A key that the caller gives in either map is not derived.
+  settings = merge({ for key, value in local.derived : key => value if !nonsensitive(contains(keys(var.configuration_protected_settings), key)) }, var.configuration_settings)
+
   protected_settings = merge(
-    local.has_pem ? {
-      "scoringFe.sslCert" = base64encode(var.tls.certificate_pem)
-      "scoringFe.sslKey"  = base64encode(var.tls.private_key_pem)
-    } : {},
+    {
+      for key, field in { "scoringFe.sslCert" = "certificate_pem", "scoringFe.sslKey" = "private_key_pem" } :
+      key => base64encode(var.tls[field]) if local.has_pem && !nonsensitive(can([lower(var.configuration_settings[key]), true][1]))
+    },
     var.configuration_protected_settings,
   )
 }

@@ -33,28 +33,18 @@ variable "inference" {
     - `insecure_connections_enabled`: serve plain HTTP, for a test cluster.
     - `tls_hostname`: the name in the certificate.
     - `tls_secret_name`: a Secret in `azureml` that holds cert.pem and key.pem, in place of `tls`.
-
-    The type's other fields are the Azure CLI's names for these. Setting one is an error that names ours.
   EOT
-  type = object({
-    service_type                   = string
-    internal_load_balancer_enabled = optional(bool, false)
-    high_availability_enabled      = optional(bool, true)
-    insecure_connections_enabled   = optional(bool, false)
-    tls_hostname                   = optional(string)
-    tls_secret_name                = optional(string)
-
-    allowInsecureConnections     = optional(string)
-    inferenceRouterHA            = optional(string)
-    internalLoadBalancerProvider = optional(string)
-    sslCname                     = optional(string)
-    sslSecret                    = optional(string)
-  })
-  default = null
+  type        = map(string)
+  default     = null
 
   validation {
-    condition     = var.inference == null ? true : alltrue([for field, value in var.inference : value == null if lower(field) != field])
-    error_message = "inference has a field that is not read. For allowInsecureConnections write insecure_connections_enabled; for inferenceRouterHA, high_availability_enabled; for internalLoadBalancerProvider, internal_load_balancer_enabled; for sslCname, tls_hostname; for sslSecret, tls_secret_name."
+    condition     = length(setsubtract(keys(merge({}, var.inference)), ["service_type", "internal_load_balancer_enabled", "high_availability_enabled", "insecure_connections_enabled", "tls_hostname", "tls_secret_name"])) == 0
+    error_message = "inference has no field ${nonsensitive(join(", ", setsubtract(keys(merge({}, var.inference)), ["service_type", "internal_load_balancer_enabled", "high_availability_enabled", "insecure_connections_enabled", "tls_hostname", "tls_secret_name"])))}. Its fields are service_type, internal_load_balancer_enabled, high_availability_enabled, insecure_connections_enabled, tls_hostname and tls_secret_name."
+  }
+
+  validation {
+    condition     = alltrue([for field, value in merge({}, var.inference) : can(tobool(value)) if endswith(field, "_enabled")])
+    error_message = "inference has a switch that is neither true nor false. Write one of the two, in lower case."
   }
 
   validation {
@@ -68,7 +58,7 @@ variable "inference" {
   }
 
   validation {
-    condition     = var.inference == null ? true : var.inference.insecure_connections_enabled || try(trimspace(var.inference.tls_hostname), "") != ""
+    condition     = var.inference == null ? true : try(var.inference.insecure_connections_enabled, null) == "true" || try(trimspace(var.inference.tls_hostname), "") != ""
     error_message = "inference uses TLS and so needs tls_hostname, the name in the certificate. Set it, or for a test cluster set insecure_connections_enabled = true."
   }
 }
@@ -79,17 +69,19 @@ variable "tls" {
 
     - `certificate_pem`, `private_key_pem`: PEM text. The module encodes it.
   EOT
-  type = object({
-    certificate_pem = string
-    private_key_pem = string
-  })
-  default   = null
-  sensitive = true
+  type        = map(string)
+  default     = null
+  sensitive   = true
+
+  validation {
+    condition     = length(setsubtract(keys(merge({}, var.tls)), ["certificate_pem", "private_key_pem"])) == 0
+    error_message = "tls has no field ${nonsensitive(join(", ", setsubtract(keys(merge({}, var.tls)), ["certificate_pem", "private_key_pem"])))}. Its fields are certificate_pem and private_key_pem."
+  }
 
   validation {
     # A loop, because Terraform 1.9 prints any field that a failed condition names, sensitive or not.
     condition = var.tls == null ? true : alltrue([
-      for field, pem in var.tls :
+      for field, pem in merge({ certificate_pem = "", private_key_pem = "" }, var.tls) :
       can(regex(field == "private_key_pem" ? "-----BEGIN [A-Z0-9 ]*PRIVATE KEY-----" : "-----BEGIN CERTIFICATE-----", pem))
     ])
     error_message = "tls holds something other than the PEM text that its field names. Pass the file's contents, not its path and not base64, and check that key and certificate are not swapped."
@@ -102,27 +94,14 @@ variable "components" {
 
     - `nginx_ingress_enabled`, `prometheus_operator_enabled`, `volcano_enabled`: on by default.
     - `nvidia_device_plugin_enabled`, `dcgm_exporter_enabled`: for GPU nodes, off by default.
-
-    The type's other fields are the Azure CLI's names for these. Setting one is an error that names ours.
   EOT
-  type = object({
-    nginx_ingress_enabled        = optional(bool, true)
-    prometheus_operator_enabled  = optional(bool, true)
-    volcano_enabled              = optional(bool, true)
-    nvidia_device_plugin_enabled = optional(bool, false)
-    dcgm_exporter_enabled        = optional(bool, false)
-
-    installDcgmExporter       = optional(string)
-    installNvidiaDevicePlugin = optional(string)
-    installPromOp             = optional(string)
-    installVolcano            = optional(string)
-  })
-  default  = {}
-  nullable = false
+  type        = map(bool)
+  default     = {}
+  nullable    = false
 
   validation {
-    condition     = alltrue([for field, value in var.components : value == null if lower(field) != field])
-    error_message = "components has a field that is not read. For installDcgmExporter write dcgm_exporter_enabled; for installNvidiaDevicePlugin, nvidia_device_plugin_enabled; for installPromOp, prometheus_operator_enabled; for installVolcano, volcano_enabled."
+    condition     = length(setsubtract(keys(var.components), ["nginx_ingress_enabled", "prometheus_operator_enabled", "volcano_enabled", "nvidia_device_plugin_enabled", "dcgm_exporter_enabled"])) == 0
+    error_message = "components has no field ${nonsensitive(join(", ", setsubtract(keys(var.components), ["nginx_ingress_enabled", "prometheus_operator_enabled", "volcano_enabled", "nvidia_device_plugin_enabled", "dcgm_exporter_enabled"])))}. Its fields are nginx_ingress_enabled, prometheus_operator_enabled, volcano_enabled, nvidia_device_plugin_enabled and dcgm_exporter_enabled."
   }
 }
 

@@ -1,5 +1,8 @@
 locals {
-  shared = { for switch, enabled in nonsensitive(var.shared_roles) : switch => nonsensitive(enabled) }
+  shared = {
+    for switch, default in { vault_on_account_enabled = true, vault_on_container_enabled = false, vault_on_snapshots_enabled = true, cluster_on_snapshots_enabled = true } :
+    switch => nonsensitive(try(coalesce(var.shared_roles[switch]), default))
+  }
 
   has_group    = { for whose in ["own", "source"] : whose => contains(keys(local.snapshot_group_ids), whose) }
   snapshots_id = local.has_group.own ? local.snapshot_group_ids["own"] : null
@@ -38,13 +41,13 @@ locals {
       principal = var.vault.principal_id
       role      = "Storage Blob Data Reader"
       scope     = local.storage_account_id
-      enabled   = local.shared.vault_on_account_enabled == true
+      enabled   = local.shared.vault_on_account_enabled
     }
     vault_on_container = {
       principal = var.vault.principal_id
       role      = "Storage Blob Data Contributor"
       scope     = local.storage_container_id
-      enabled   = coalesce(local.shared.vault_on_container_enabled, local.shared.vault_on_account_enabled == null)
+      enabled   = local.shared.vault_on_container_enabled
     }
     vault_reads_snapshots = {
       principal = var.vault.principal_id
@@ -85,7 +88,7 @@ resource "azurerm_role_assignment" "this" {
 
 resource "azurerm_kubernetes_cluster_trusted_access_role_binding" "vault" {
   # State format: the default name.
-  name                  = coalesce(var.names.trusted_access, "backup-${substr(sha1(lower(local.vault_id)), 0, 8)}")
+  name                  = try(coalesce(var.names.trusted_access), "backup-${substr(sha1(lower(local.vault_id)), 0, 8)}")
   kubernetes_cluster_id = module.extension.cluster_id
   source_resource_id    = local.vault_id
   roles                 = ["Microsoft.DataProtection/backupVaults/backup-operator"]
@@ -94,7 +97,7 @@ resource "azurerm_kubernetes_cluster_trusted_access_role_binding" "vault" {
     # The first test lets a mock provider through, whose subscription is not a GUID.
     precondition {
       condition = length(data.azurerm_client_config.this.subscription_id) != 36 || alltrue([
-        for subscription in concat([module.extension.cluster_subscription_id, local.vault.subscription], [for whose, parts in local.snapshot_groups : parts.subscription if whose == "own"]) :
+        for subscription in concat([module.extension.cluster_subscription_id, local.vault[2]], [for whose, parts in local.snapshot_groups : parts[2] if whose == "own"]) :
         lower(subscription) == lower(data.azurerm_client_config.this.subscription_id)
       ])
       error_message = "The cluster, the vault and the snapshot resource group must be in the provider's subscription, because the provider looks for them there whatever their IDs say. Pass this module a provider for their subscription."

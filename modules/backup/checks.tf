@@ -1,7 +1,6 @@
 locals {
   findings = concat(
-    module.fields.findings,
-    module.formats.findings,
+    module.inputs.findings,
 
     # Weekly is not in Microsoft's list, but its own landing-zone sample uses it. An unknown interval passes.
     !local.has_policy || can([index([4, 6, 8, 12, 24, 168], local.hours), true][1]) ? [] : [{
@@ -20,6 +19,16 @@ module "report" {
   findings = local.findings
 }
 
+# The instance and the policy wait for this.
+resource "terraform_data" "rules" {
+  lifecycle {
+    precondition {
+      condition     = module.report.verdict.passed
+      error_message = module.report.verdict.message
+    }
+  }
+}
+
 locals {
   # azurerm has this attribute from 4.54.
   protection_state = try(coalesce(one(azurerm_data_protection_backup_instance_kubernetes_cluster.this).protection_state), null)
@@ -35,6 +44,16 @@ module "report_after_apply" {
   # A healthy instance is still being configured when its create returns.
   findings = contains(["ConfiguringProtection", "ProtectionConfigured", "UpdatingProtection"], coalesce(local.protection_state, "ProtectionConfigured")) ? [] : [{
     rule    = "not_protected"
-    message = "The backup instance is in the state ${coalesce(local.protection_state, "-")}, so the cluster is not being backed up. The vault shows the error, most often a role that had not spread. To apply a fix while checks.level is \"error\", add \"not_protected\" to checks.ignore."
+    message = "The backup instance is in the state ${coalesce(local.protection_state, "-")}, so the cluster is not being backed up. The vault shows the error, most often a role that had not spread. A plan that changes a role, the extension or the instance still runs, and the next one shows whether that helped."
   }]
+}
+
+resource "terraform_data" "after_apply" {
+  lifecycle {
+    # A plan that may be the repair is judged after its apply: the signals are unknown until then.
+    precondition {
+      condition     = module.report_after_apply.verdict.passed || can([index([], "${time_sleep.roles.id}${join("", module.extension.unmanaged_setting_keys)}"), true][1])
+      error_message = module.report_after_apply.verdict.message
+    }
+  }
 }

@@ -5,7 +5,7 @@ locals {
   policy = [
     for held in azurerm_data_protection_backup_policy_kubernetes_cluster.this : { id = held.id, values = {
       "names.policy"                = [held.name, local.policy_name]
-      "vault.id"                    = ["${held.resource_group_name}/${held.vault_name}", "${local.vault.group}/${local.vault.name}"]
+      "vault.id"                    = ["${held.resource_group_name}/${held.vault_name}", "${local.vault[4]}/${local.vault[8]}"]
       "schedule's start and period" = [join(" ", held.backup_repeating_time_intervals), local.repeats]
       "schedule.time_zone"          = [try(coalesce(held.time_zone), ""), try(coalesce(local.schedule.time_zone), "")]
       "schedule.retention_days"     = [join(" ", flatten(held.default_retention_rule[*].life_cycle[*].duration)), "P${local.schedule.retention_days}D"]
@@ -29,7 +29,7 @@ locals {
         "vault.location"             = [replace(held.location, " ", ""), replace(var.vault.location, " ", "")]
         "its policy"                 = [held.backup_policy_id, "${local.vault_id}/backupPolicies/${local.policy_name}"]
         "cluster_id"                 = [held.kubernetes_cluster_id, module.extension.cluster_id]
-        "snapshot_resource_group_id" = [held.snapshot_resource_group_name, try(local.snapshot_groups["own"].group, "")]
+        "snapshot_resource_group_id" = [held.snapshot_resource_group_name, try(local.snapshot_groups["own"][4], "")]
       },
       {
         for field, asked in local.contents : "contents.${field}" => [

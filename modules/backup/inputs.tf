@@ -2,7 +2,7 @@
 # A list that is unknown at plan is passed over.
 
 module "types" {
-  source = "../internal/backup-types"
+  source = "../internal/types"
 
   schedule = var.schedule
   contents = var.contents
@@ -18,23 +18,16 @@ locals {
   }
 }
 
-module "fields" {
-  source = "../internal/fields"
+module "inputs" {
+  source = "../internal/inputs"
 
   objects = concat(
-    [
-      { kind = "schedule", at = "schedule.", given = var.schedule, typed = local.schedule },
-      { kind = "contents", at = "contents.", given = var.contents, typed = local.contents },
-    ],
+    [{ at = "schedule.", given = var.schedule, fields = keys(local.schedule) }, { at = "contents.", given = var.contents, fields = keys(local.contents) }],
     [
       for i, rule in can([index([], length(local.schedule.retention_rules)), true][1]) ? [] : local.schedule.retention_rules :
-      { kind = "retention_rule", at = "schedule.retention_rules[${i}].", given = [for given in var.schedule.retention_rules : given][i], typed = rule }
+      { at = "schedule.retention_rules[${i}].", given = [for given in var.schedule.retention_rules : given][i], fields = keys(rule) }
     ],
   )
-}
-
-module "formats" {
-  source = "../internal/formats"
 
   texts = flatten([
     for field, names in local.selected : [

@@ -5,8 +5,8 @@ locals {
   # Unique in a vault that clusters of the same name share. State format.
   default_name = "${replace(module.extension.cluster_name, "_", "-")}-${substr(sha1(lower(module.extension.cluster_id)), 0, 8)}"
 
-  instance_name = coalesce(var.names.instance, local.default_name)
-  policy_name   = nonsensitive(var.existing_policy == null) ? coalesce(var.names.policy, local.default_name) : basename(var.existing_policy.id)
+  instance_name = try(coalesce(var.names.instance), local.default_name)
+  policy_name   = nonsensitive(var.existing_policy == null) ? try(coalesce(var.names.policy), local.default_name) : basename(var.existing_policy.id)
 
   hours    = local.schedule.interval_hours
   interval = local.hours == 168 ? "P1W" : local.hours % 24 == 0 ? "P${local.hours / 24}D" : "PT${local.hours}H"
@@ -24,8 +24,8 @@ resource "azurerm_data_protection_backup_policy_kubernetes_cluster" "this" {
   count = local.has_policy ? 1 : 0
 
   name                            = local.policy_name
-  resource_group_name             = local.vault.group
-  vault_name                      = local.vault.name
+  resource_group_name             = local.vault[4]
+  vault_name                      = local.vault[8]
   backup_repeating_time_intervals = [local.repeats]
   time_zone                       = local.schedule.time_zone
 
@@ -59,7 +59,7 @@ resource "azurerm_data_protection_backup_policy_kubernetes_cluster" "this" {
     }
   }
 
-  depends_on = [module.report, terraform_data.refusal]
+  depends_on = [terraform_data.rules, terraform_data.refusal]
 
   lifecycle {
     ignore_changes       = all
@@ -75,7 +75,7 @@ resource "azurerm_data_protection_backup_instance_kubernetes_cluster" "this" {
   vault_id                     = local.vault_id
   backup_policy_id             = local.policy_id
   kubernetes_cluster_id        = module.extension.cluster_id
-  snapshot_resource_group_name = local.snapshot_groups["own"].group
+  snapshot_resource_group_name = local.snapshot_groups["own"][4]
 
   backup_datasource_parameters {
     volume_snapshot_enabled          = local.contents.volume_snapshots_enabled
@@ -87,7 +87,7 @@ resource "azurerm_data_protection_backup_instance_kubernetes_cluster" "this" {
     label_selectors                  = local.contents.label_selectors
   }
 
-  depends_on = [time_sleep.roles, module.report, terraform_data.refusal]
+  depends_on = [time_sleep.roles, terraform_data.rules, terraform_data.refusal]
 
   lifecycle {
     ignore_changes       = all

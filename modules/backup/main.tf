@@ -2,35 +2,32 @@ data "azurerm_client_config" "this" {}
 
 # Each ID is rebuilt from its parts, since the provider refuses another letter case.
 locals {
-  storage = regex(
-    "(?i)^/subscriptions/(?P<subscription>[^/]+)/resourceGroups/(?P<group>[^/]+)/.+/storageAccounts/(?P<account>[^/]+)/.+/(?P<container>[^/]+)$",
-    var.storage_container_id,
-  )
-  storage_account_id   = "/subscriptions/${local.storage.subscription}/resourceGroups/${local.storage.group}/providers/Microsoft.Storage/storageAccounts/${lower(local.storage.account)}"
-  storage_container_id = "${local.storage_account_id}/blobServices/default/containers/${lower(local.storage.container)}"
+  storage              = split("/", var.storage_container_id)
+  storage_account      = lower(local.storage[8])
+  storage_container    = lower(local.storage[12])
+  storage_account_id   = "/subscriptions/${local.storage[2]}/resourceGroups/${local.storage[4]}/providers/Microsoft.Storage/storageAccounts/${local.storage_account}"
+  storage_container_id = "${local.storage_account_id}/blobServices/default/containers/${local.storage_container}"
 
-  vault    = regex("(?i)^/subscriptions/(?P<subscription>[^/]+)/resourceGroups/(?P<group>[^/]+)/.+/(?P<name>[^/]+)$", var.vault.id)
-  vault_id = "/subscriptions/${local.vault.subscription}/resourceGroups/${local.vault.group}/providers/Microsoft.DataProtection/backupVaults/${local.vault.name}"
+  vault    = split("/", var.vault.id)
+  vault_id = "/subscriptions/${local.vault[2]}/resourceGroups/${local.vault[4]}/providers/Microsoft.DataProtection/backupVaults/${local.vault[8]}"
 
   # Only the groups that are given. "id != null" would be unknown for an unknown ID.
-  snapshot_groups = {
-    for whose, id in { own = var.snapshot_resource_group_id, source = var.source_snapshot_resource_group_id } :
-    whose => regex("(?i)^/subscriptions/(?P<subscription>[^/]+)/resourceGroups/(?P<group>[^/]+)$", id) if can([lower(id), true][1])
-  }
-  snapshot_group_ids = { for whose, parts in local.snapshot_groups : whose => "/subscriptions/${parts.subscription}/resourceGroups/${parts.group}" }
+  snapshot_groups    = { for whose, id in { own = var.snapshot_resource_group_id, source = var.source_snapshot_resource_group_id } : whose => split("/", id) if can([lower(id), true][1]) }
+  snapshot_group_ids = { for whose, parts in local.snapshot_groups : whose => "/subscriptions/${parts[2]}/resourceGroups/${parts[4]}" }
 
   # The short keys in Microsoft's examples are aliases that only the Azure CLI knows.
-  derived_settings = {
-    "configuration.backupStorageLocation.bucket"                   = lower(local.storage.container)
-    "configuration.backupStorageLocation.config.storageAccount"    = lower(local.storage.account)
-    "configuration.backupStorageLocation.config.resourceGroup"     = local.storage.group
-    "configuration.backupStorageLocation.config.subscriptionId"    = local.storage.subscription
-    "configuration.backupStorageLocation.config.storageAccountURI" = coalesce(var.storage_blob_endpoint, "https://${lower(local.storage.account)}.blob.core.windows.net/")
+  derived = {
+    "configuration.backupStorageLocation.bucket"                   = local.storage_container
+    "configuration.backupStorageLocation.config.storageAccount"    = local.storage_account
+    "configuration.backupStorageLocation.config.resourceGroup"     = local.storage[4]
+    "configuration.backupStorageLocation.config.subscriptionId"    = local.storage[2]
+    "configuration.backupStorageLocation.config.storageAccountURI" = coalesce(var.storage_blob_endpoint, "https://${local.storage_account}.blob.core.windows.net/")
     "configuration.backupStorageLocation.config.useAAD"            = "true"
     "credentials.tenantId"                                         = data.azurerm_client_config.this.tenant_id
   }
 
-  settings = merge(local.derived_settings, var.configuration_settings)
+  # A key that the caller gives in either map is not derived.
+  settings = merge({ for key, value in local.derived : key => value if !nonsensitive(contains(keys(var.configuration_protected_settings), key)) }, var.configuration_settings)
 }
 
 module "extension" {

@@ -15,7 +15,7 @@ output "namespace" {
 
 output "findings" {
   description = "What is probably wrong with the call, as a list of `{ rule, message }`."
-  value       = concat(module.extension.findings, [for finding in local.findings : finding if !nonsensitive(contains(var.checks.ignore, finding.rule))])
+  value       = concat(module.extension.findings, module.report.findings)
 }
 
 output "principal_id" {

@@ -5,7 +5,7 @@ locals {
   guarded = nonsensitive(can([index([true], var.prevent_replacement), true][1]))
 
   wanted    = { instance = local.backs_up, policy = local.has_policy }
-  container = lower(join("/", compact([for key in ["config.storageAccount", "bucket"] : local.settings["configuration.backupStorageLocation.${key}"]])))
+  container = lower(join("/", compact([for key in ["config.storageAccount", "bucket"] : merge(local.derived, var.configuration_settings)["configuration.backupStorageLocation.${key}"]])))
 
   # Not the schedule or the contents: a new one may be what Azure already holds.
   policy_identity = local.has_policy ? "${local.vault_id} ${local.policy_name}" : ""
@@ -49,7 +49,7 @@ resource "terraform_data" "kept" {
 }
 
 locals {
-  dropped = [for what, wanted in local.wanted : what if local.guarded && !wanted && try(terraform_data.kept[what].input == "true", false)]
+  dropped = [for what, wanted in local.wanted : what if local.guarded && !wanted && !can([index(["false"], try(terraform_data.kept[what].input, "false")), true][1])]
 }
 
 # Never created, like the one in internal/guard. The instance and the policy wait for it, so that no -target drops one unseen.

@@ -17,12 +17,18 @@ variable "vault" {
     - `location`: its region.
     - `principal_id`: the principal ID of its system-assigned identity.
   EOT
-  type = object({
-    id           = string
-    location     = string
-    principal_id = string
-  })
-  nullable = false
+  type        = map(string)
+  nullable    = false
+
+  validation {
+    condition     = length(setsubtract(keys(var.vault), ["id", "location", "principal_id"])) == 0
+    error_message = "vault has no field ${nonsensitive(join(", ", setsubtract(keys(var.vault), ["id", "location", "principal_id"])))}. Its fields are id, location and principal_id."
+  }
+
+  validation {
+    condition     = can(regex("^[A-Za-z][A-Za-z0-9 ]*$", var.vault.location))
+    error_message = "vault.location is not a region's name. Pass the vault's location."
+  }
 
   validation {
     condition     = can(regex("(?i)^/subscriptions/[^/]+/resourceGroups/[^/]+/providers/Microsoft\\.DataProtection/backupVaults/[\\w-]+$", var.vault.id))
@@ -83,13 +89,14 @@ variable "names" {
     - `policy`: the backup policy.
     - `trusted_access`: the trusted access role binding.
   EOT
-  type = object({
-    instance       = optional(string)
-    policy         = optional(string)
-    trusted_access = optional(string)
-  })
-  default  = {}
-  nullable = false
+  type        = map(string)
+  default     = {}
+  nullable    = false
+
+  validation {
+    condition     = length(setsubtract(keys(var.names), ["instance", "policy", "trusted_access"])) == 0
+    error_message = "names has no field ${nonsensitive(join(", ", setsubtract(keys(var.names), ["instance", "policy", "trusted_access"])))}. Its fields are instance, policy and trusted_access."
+  }
 
   validation {
     condition     = alltrue([for name in values(var.names) : name == null ? true : can(regex("^[^/\\s]+$", name))])
@@ -114,19 +121,19 @@ variable "shared_roles" {
   description = <<-EOT
     Roles that can be the same for several clusters. Azure refuses a second copy, so leave each on in one call only.
 
-    - `vault_on_account_enabled`: the vault's Storage Blob Data Reader on the storage account, which Microsoft documents. Set it true in one call for each account, and false in the others.
-    - `vault_on_container_enabled`: the vault's Storage Blob Data Contributor on the container, which lets it delete backups. Null means on only while `vault_on_account_enabled` is null too.
-    - `vault_on_snapshots_enabled`: the vault's three roles on the snapshot group.
-    - `cluster_on_snapshots_enabled`: the cluster's Contributor on the snapshot group.
+    - `vault_on_account_enabled`: the vault's Storage Blob Data Reader on the storage account, which Microsoft documents. On by default.
+    - `vault_on_container_enabled`: the vault's Storage Blob Data Contributor on the container, which lets it delete backups. Off by default.
+    - `vault_on_snapshots_enabled`: the vault's three roles on the snapshot group. On by default.
+    - `cluster_on_snapshots_enabled`: the cluster's Contributor on the snapshot group. On by default.
   EOT
-  type = object({
-    vault_on_account_enabled     = optional(bool)
-    vault_on_container_enabled   = optional(bool)
-    vault_on_snapshots_enabled   = optional(bool, true)
-    cluster_on_snapshots_enabled = optional(bool, true)
-  })
-  default  = {}
-  nullable = false
+  type        = map(bool)
+  default     = {}
+  nullable    = false
+
+  validation {
+    condition     = length(setsubtract(keys(var.shared_roles), ["vault_on_account_enabled", "vault_on_container_enabled", "vault_on_snapshots_enabled", "cluster_on_snapshots_enabled"])) == 0
+    error_message = "shared_roles has no field ${nonsensitive(join(", ", setsubtract(keys(var.shared_roles), ["vault_on_account_enabled", "vault_on_container_enabled", "vault_on_snapshots_enabled", "cluster_on_snapshots_enabled"])))}. Its fields are vault_on_account_enabled, vault_on_container_enabled, vault_on_snapshots_enabled and cluster_on_snapshots_enabled."
+  }
 }
 
 variable "role_wait_seconds" {

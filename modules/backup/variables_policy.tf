@@ -4,16 +4,19 @@ variable "existing_policy" {
 
     - `id`: its Resource ID.
   EOT
-  type        = object({ id = string })
+  type        = map(string)
   default     = null
+
+  validation {
+    condition     = length(setsubtract(keys(merge({}, var.existing_policy)), ["id"])) == 0
+    error_message = "existing_policy has no field ${nonsensitive(join(", ", setsubtract(keys(merge({}, var.existing_policy)), ["id"])))}. Its only field is id."
+  }
 
   validation {
     condition     = var.existing_policy == null ? true : can(regex("(?i)^/subscriptions/[^/]+/resourceGroups/[^/]+/providers/Microsoft\\.DataProtection/backupVaults/[^/]+/backupPolicies/[\\w-]+$", var.existing_policy.id))
     error_message = "existing_policy.id must be the whole Resource ID of a policy: <vault ID>/backupPolicies/<name>."
   }
 }
-
-# These two keep their unknown fields, to report them. ../internal/backup-types declares their exact types.
 
 variable "schedule" {
   description = <<-EOT

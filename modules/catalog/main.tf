@@ -1,8 +1,8 @@
 # can([check(value), true][1]) is false only when the check fails on a known value.
 # A value that is unknown at plan passes, so the findings and each count stay known.
 #
-# Terraform pays for every local of every call. So the rules about settings, and
-# the spelling of types, are modules that exist only when the call needs them.
+# Terraform pays for every local of every call. So the rules about settings are
+# a module that exists only when the call needs them.
 
 locals {
   type = nonsensitive(lower(var.extension_type))
@@ -12,7 +12,7 @@ locals {
 }
 
 module "setting_rules" {
-  source = "../internal/setting-rules"
+  source = "./settings"
 
   # If there is a key, or the type always needs one.
   count = can([flatten([

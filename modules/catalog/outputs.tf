@@ -6,6 +6,15 @@ output "findings" {
   ]))
 }
 
+output "inert_keys" {
+  description = "By label, the keys that would have no effect, because the install has switched their feature off."
+  value = {
+    for label, settings in can(local.entry.inert) ? var.settings : {} : label => flatten([
+      for rule in local.entry.inert : rule.keys if !nonsensitive(can([index([false], try(lower(settings[rule.when]), "") == rule.is), true][1]))
+    ])
+  }
+}
+
 output "usual_namespace" {
   description = "The release namespace that the type is documented to get when a call names none, else null."
   value       = try(local.entry.namespaces[0], local.entry.default_namespace, null)

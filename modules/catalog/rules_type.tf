@@ -1,41 +1,36 @@
 # Rules about the type, the name and the namespace. Each gives a list of messages.
 
-module "spelling" {
-  source = "../internal/spelling"
-  count  = can([index([0], length(local.entry)), true][1]) ? 1 : 0 # if the type has no file
-
-  words = [local.type]
-  known = [for file in fileset("${path.module}/types", "*.json") : trimsuffix(file, ".json")]
-}
-
 locals {
-  # "flux" and "microsoft.fluxcd" both point to microsoft.flux.
-  types_with_the_same_stem = flatten([
-    for stems in [for spelling in module.spelling : { for type, bare in spelling.bare : type => trimprefix(bare, "microsoft") }] : [
-      for type, stem in stems : type
-      if type != local.type && length(stems[local.type]) > 3 && (strcontains(stem, stems[local.type]) || strcontains(stems[local.type], stem))
-    ]
-  ])
+  # For a type with no file, its stem, and each known type by its own: lower case, without separators or "microsoft".
+  unlisted = [
+    for type in can([index([0], length(local.entry)), true][1]) ? [local.type] : [] : {
+      stem  = replace(type, "/^mic?r\\w*\\.|[^a-z0-9]/", "")
+      known = { for file in fileset("${path.module}/types", "*.json") : replace(file, "/^microsoft|json$|\\./", "") => trimsuffix(file, ".json") }
+    }
+  ]
 
   type_rules = {
     not_for_aks = [for advice in try([local.entry.instead], []) : "${local.type} is not an extension to install on AKS. ${advice}"]
 
     # Other publishers' types are none of the catalogue's business. A type with no
-    # plan and no publisher, or one slip from a known type, is not theirs.
+    # plan and no publisher, or a misspelt Microsoft, is not theirs.
     unknown_type = [
-      for spelling in module.spelling : join(" ", compact([
+      for type in local.unlisted : join(" ", compact([
         "The catalogue has no type \"${local.type}\".",
-        try("Did you mean \"${concat(spelling.one_slip_from[local.type], local.types_with_the_same_stem)[0]}\"?", ""),
+        try("Did you mean \"${[
+          for stem, known in type.known : known
+          if length(type.stem) > 3 && (strcontains(stem, type.stem) || strcontains(type.stem, stem) || join("", sort(split("", stem))) == join("", sort(split("", type.stem))))
+        ][0]}\"?", ""),
         "Check it with \"az k8s-extension extension-types list-by-cluster\", and if it exists add \"unknown_type\" to checks.ignore.",
       ]))
-      if startswith(local.type, "microsoft.") || (!nonsensitive(var.marketplace_plan) && (!strcontains(local.type, ".") || length(spelling.one_slip_from[local.type]) > 0))
+      if startswith(local.type, "microsoft.") || (!nonsensitive(var.marketplace_plan) && can(regex("^([^.]*$|mic?r?o?s?o?f?t?\\w{0,2}ft?\\.)", local.type)))
     ]
 
     helm_name = can([regex("^[a-z0-9]([a-z0-9-]{0,51}[a-z0-9])?$", var.name), true][1]) ? [] : [
       "name becomes a Helm release name and part of Kubernetes names, so Helm is likely to refuse it late in the install. Use at most 53 lower-case letters, digits and inner hyphens.",
     ]
 
-    wrong_scope = !try(local.entry.cluster_scope_only, false) || can([index([true], var.namespaces.target_namespace == null), true][1]) ? [] : [
+    wrong_scope = !try(local.entry.cluster_scope_only, false) || can([index([true], try(var.namespaces.target_namespace, null) == null), true][1]) ? [] : [
       "${local.type} installs at cluster scope only. Remove namespaces.target_namespace.",
     ]
 
@@ -49,7 +44,7 @@ locals {
     wrong_namespace = [
       for allowed in try([local.entry.namespaces], []) :
       "${local.type} belongs in the namespace ${allowed[0]}. Name that in namespaces.release_namespace, or remove it."
-      if !can([index(allowed, coalesce(var.namespaces.release_namespace, allowed[0])), true][1])
+      if !can([index(allowed, try(coalesce(var.namespaces.release_namespace), allowed[0])), true][1])
     ]
   }
 }

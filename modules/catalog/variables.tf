@@ -11,13 +11,15 @@ variable "extension_type" {
 }
 
 variable "namespaces" {
-  description = "The namespace that the call names, if any."
-  type = object({
-    release_namespace = optional(string)
-    target_namespace  = optional(string)
-  })
-  default  = {}
-  nullable = false
+  description = "The `release_namespace` or `target_namespace` that the call names, if any."
+  type        = map(string)
+  default     = {}
+  nullable    = false
+
+  validation {
+    condition     = length(setsubtract(keys(var.namespaces), ["release_namespace", "target_namespace"])) == 0
+    error_message = "namespaces takes release_namespace and target_namespace, and not ${nonsensitive(join(", ", setsubtract(keys(var.namespaces), ["release_namespace", "target_namespace"])))}."
+  }
 }
 
 variable "marketplace_plan" {

@@ -1,5 +1,5 @@
 locals {
-  settings = merge(
+  derived = merge(
     {
       "global.clusterType"        = "managedclusters" # the Azure CLI adds this
       "global.ha.enabled"         = tostring(var.high_availability_enabled)
@@ -7,16 +7,18 @@ locals {
       "global.prometheus.enabled" = tostring(var.metrics_enabled)
     },
     { for label, value in var.node_selector : "global.nodeSelector.${replace(label, "/\\\\?\\./", "\\.")}" => value },
-    var.configuration_settings,
   )
+
+  # A key that the caller gives in either map is not derived.
+  settings = merge({ for key, value in local.derived : key => value if !nonsensitive(contains(keys(var.configuration_protected_settings), key)) }, var.configuration_settings)
 
   # The chart encodes these itself.
   certificates = {
-    for key, pem in {
-      "dapr_sentry.tls.root.certPEM"   = var.certificates.root_certificate_pem
-      "dapr_sentry.tls.issuer.certPEM" = var.certificates.issuer_certificate_pem
-      "dapr_sentry.tls.issuer.keyPEM"  = var.certificates.issuer_key_pem
-    } : key => pem if pem != null
+    for key, field in {
+      "dapr_sentry.tls.root.certPEM"   = "root_certificate_pem"
+      "dapr_sentry.tls.issuer.certPEM" = "issuer_certificate_pem"
+      "dapr_sentry.tls.issuer.keyPEM"  = "issuer_key_pem"
+    } : key => var.certificates[field] if nonsensitive(can([lower(var.certificates[field]), true][1]) && !can([lower(var.configuration_settings[key]), true][1]))
   }
 }
 

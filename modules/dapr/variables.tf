@@ -40,14 +40,15 @@ variable "certificates" {
     - `root_certificate_pem`: the root that sidecars trust.
     - `issuer_certificate_pem`, `issuer_key_pem`: the issuer that signs their certificates.
   EOT
-  type = object({
-    root_certificate_pem   = optional(string)
-    issuer_certificate_pem = optional(string)
-    issuer_key_pem         = optional(string)
-  })
-  default   = {}
-  nullable  = false
-  sensitive = true
+  type        = map(string)
+  default     = {}
+  nullable    = false
+  sensitive   = true
+
+  validation {
+    condition     = length(setsubtract(keys(var.certificates), ["root_certificate_pem", "issuer_certificate_pem", "issuer_key_pem"])) == 0
+    error_message = "certificates has no field ${nonsensitive(join(", ", setsubtract(keys(var.certificates), ["root_certificate_pem", "issuer_certificate_pem", "issuer_key_pem"])))}. Its fields are root_certificate_pem, issuer_certificate_pem and issuer_key_pem."
+  }
 
   validation {
     condition     = contains([0, 3], length([for pem in values(var.certificates) : true if pem != null]))

@@ -39,7 +39,7 @@ locals {
   ]
 
   # A PUT may wipe a credential that it leaves out, and only Azure knows whether it holds one.
-  keeps_credential = nonsensitive(!contains(var.checks.ignore, "unmanaged_setting") && local.c.local_auth_reference == null && try(coalesce(local.c.git.provider, "Generic") == "Generic", false))
+  keeps_credential = nonsensitive(!try(contains(var.checks.ignore, "unmanaged_setting"), false) && local.c.local_auth_reference == null && try(coalesce(local.c.git.provider, "Generic") == "Generic", false))
   would_wipe       = "Azure holds a credential that the call lacks, and this change could wipe it. Nothing was sent. Give it as key_vault_credentials. To drop it, apply once with unmanaged_setting in checks.ignore."
   without_secret   = local.keeps_credential ? "if(empty(tryGet(reference(parameters('id'), '${local.api_version}'), 'configurationProtectedSettings')), parameters('properties'), fail('${local.would_wipe}'))" : "parameters('properties')"
 

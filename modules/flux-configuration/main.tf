@@ -32,8 +32,6 @@ resource "azurerm_kubernetes_flux_configuration" "this" {
     name = sensitive("placeholder")
   }
 
-  depends_on = [module.report]
-
   lifecycle {
     # An update by azurerm would drop the secret.
     ignore_changes       = [name, cluster_id, namespace, scope, continuous_reconciliation_enabled, git_repository, bucket, blob_storage, kustomizations]
@@ -42,11 +40,6 @@ resource "azurerm_kubernetes_flux_configuration" "this" {
     precondition {
       condition     = nonsensitive((local.c.git == null) != (local.c.oci == null))
       error_message = "Configuration \"${local.label}\" needs exactly one source. Give git or oci. For a bucket or a blob container, use modules/flux."
-    }
-
-    precondition {
-      condition     = nonsensitive(local.c.git == null ? true : can(regex("^(https?://|ssh://|[\\w.-]+@)", local.c.git.url)))
-      error_message = "git.url of configuration \"${local.label}\" is not a Git URL. Start it with https://, ssh:// or user@host. An oci:// URL goes in oci.url."
     }
 
     precondition {
@@ -60,8 +53,8 @@ resource "azurerm_kubernetes_flux_configuration" "this" {
     }
 
     precondition {
-      condition     = !contains(module.formats.findings[*].rule, "credential_mismatch")
-      error_message = "In configuration \"${local.label}\", ${join(" ", [for finding in module.formats.findings : finding.message if finding.rule == "credential_mismatch"])}"
+      condition     = module.report.verdict.passed
+      error_message = module.report.verdict.message
     }
   }
 }

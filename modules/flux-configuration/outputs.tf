@@ -11,5 +11,5 @@ output "namespace" {
 
 output "findings" {
   description = "What is probably wrong with the call, as a list of `{ rule, message }`."
-  value       = [for finding in concat(module.fields.findings, module.formats.findings) : finding if !nonsensitive(contains(var.checks.ignore, finding.rule))]
+  value       = module.report.findings
 }

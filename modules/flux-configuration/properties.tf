@@ -32,7 +32,7 @@ locals {
       timeoutInSeconds      = local.c.timeout_in_seconds
 
       repositoryRef = {
-        tag    = local.c.oci.semver == null && local.c.oci.digest == null ? coalesce(local.c.oci.tag, "latest") : null
+        tag    = local.c.oci.semver == null && local.c.oci.digest == null ? coalesce(local.c.oci.tag, "latest") : local.c.oci.tag
         semver = local.c.oci.semver
         digest = local.c.oci.digest
       }

@@ -1,6 +1,3 @@
-# The inputs of type any keep their unknown fields, to report them. ../internal/flux-entries-types and
-# ../internal/flux-configuration-types declare their exact types, and the defaults of those that are null here.
-
 variable "name" {
   description = "Name of the configuration."
   type        = string
@@ -46,12 +43,12 @@ variable "oci" {
     An OCI source. Give this or `git`.
 
     - `url`: `oci://<registry>/<repository>`.
-    - `tag`, `semver`, `digest`: at most one. None means the tag `latest`.
+    - `tag`, `semver`, `digest`: one of them, or a tag with its digest. None means the tag `latest`.
     - `workload_identity_enabled`: sign in with Flux's workload identity.
     - `service_account_name`: sign in with the image pull secrets of this service account.
     - `insecure_enabled`: allow plain HTTP.
     - `layer_selector`: the `media_type` of the layer to take, and the `operation`, `extract` or `copy`.
-    - `verification`: check the artifact's signature. `provider` is `cosign` or `notation`. `keys` are public keys or certificates as plain text, by file name. `oidc_identities` are the `issuer` and `subject` patterns of keyless signers.
+    - `verification`: check the artifact's signature. `provider` is `cosign` or `notation`. `keys` are plain text, by file name: `*.pub` for cosign, and `trustpolicy.json` with `*.crt` or `*.pem` for notation. Instead of keys, `oidc_identities` are the `issuer` and `subject` patterns of keyless signers.
   EOT
   type        = any
   default     = null

@@ -56,18 +56,20 @@ variable "checks" {
   description = <<-EOT
     What to do about a finding, which is something that is probably wrong.
 
-    - `level`: `warn`, `error`, `strict` or `off`. `error` fails on the rules of 1.1.0 and warns on later ones. `strict` fails on every rule.
-    - `ignore`: rule names and setting keys to pass over.
+    - `level`: `error`, the default, fails on a leak, a lost value or what cannot work, and warns on the rest. `strict` fails on every finding, `warn` on none, and `off` prints nothing.
+    - `ignore`: a list of rule names and setting keys to pass over.
   EOT
-  type = object({
-    level  = optional(string, "warn")
-    ignore = optional(list(string), [])
-  })
-  default  = {}
-  nullable = false
+  type        = any
+  default     = {}
+  nullable    = false
 
   validation {
-    condition     = contains(["warn", "error", "strict", "off"], lower(var.checks.level))
+    condition     = length(setsubtract(keys(var.checks), ["level", "ignore"])) == 0
+    error_message = "checks has no field ${nonsensitive(join(", ", setsubtract(keys(var.checks), ["level", "ignore"])))}. Its fields are level and ignore."
+  }
+
+  validation {
+    condition     = contains(["warn", "error", "strict", "off"], try(lower(var.checks.level), "error"))
     error_message = "checks.level is not a known level. Use \"warn\", \"error\", \"strict\" or \"off\"."
   }
 }

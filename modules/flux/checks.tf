@@ -2,16 +2,12 @@
 # configuration can name something that is itself made after the extension.
 
 locals {
-  findings = concat(module.fields.findings, module.formats.findings)
-
   sources = { for name, c in local.configurations : name => [for kind in ["git", "bucket", "blob"] : kind if nonsensitive(c[kind] != null)] }
 
-  has_credentials = can([keys(local.given)[0], true][1]) # also if the names are unknown
-
   credentials_are_whole = nonsensitive(alltrue([
-    for c in local.credentials : contains(
-      ["", "https_key https_user", "https_ca_cert https_key https_user", "ssh_private_key", "bucket_access_key bucket_secret_key", "blob_account_key", "blob_sas_token"],
-      join(" ", [for field, value in c : field if value != null]),
+    for fields in local.given : contains(
+      ["https_key https_user", "https_ca_cert https_key https_user", "ssh_private_key", "bucket_access_key bucket_secret_key", "blob_account_key", "blob_sas_token"],
+      join(" ", fields),
     )
   ]))
 
@@ -23,12 +19,12 @@ locals {
 }
 
 resource "terraform_data" "rules" {
-  count = local.has_credentials ? 1 : 0
-
-  # A wrong name is the better explanation.
-  depends_on = [module.fields]
-
   lifecycle {
+    precondition {
+      condition     = module.report.verdict.passed
+      error_message = module.report.verdict.message
+    }
+
     precondition {
       condition     = local.credentials_are_whole
       error_message = "credentials has an entry that is incomplete or of two kinds. Give https_user with https_key (and https_ca_cert if needed), or ssh_private_key, or bucket_access_key with bucket_secret_key, or blob_account_key, or blob_sas_token."
@@ -50,13 +46,13 @@ module "report" {
   name     = var.name
   clusters = [basename(var.cluster_id)]
   checks   = var.checks
-  findings = local.findings
+  findings = concat(module.configurations.findings, module.credentials.findings)
 }
 
 module "resend" {
   source = "../internal/resend"
 
-  secrets      = { for name, _ in local.configurations : name => sensitive({ for field in try(local.given[name], []) : field => local.credentials[name][field] }) }
+  secrets      = { for name, _ in local.configurations : name => sensitive(try(local.credentials[name], {})) }
   resource_ids = [for configuration in azurerm_kubernetes_flux_configuration.this : configuration.id]
 }
 
@@ -78,4 +74,15 @@ module "report_after_apply" {
       message = "The last apply that changed the credentials of \"${name}\" did not finish, so Azure may still hold the old ones, and no plan will send the new ones. Give new credentials. Or apply once with any other edit of that configuration, such as timeout_in_seconds = 601, and with \"unsent_secret\" in checks.ignore."
     }
   ]
+}
+
+resource "terraform_data" "after_apply" {
+  count = can([keys(local.given)[0], true][1]) ? 1 : 0 # also if the names are unknown
+
+  lifecycle {
+    precondition {
+      condition     = module.report_after_apply.verdict.passed
+      error_message = module.report_after_apply.verdict.message
+    }
+  }
 }

@@ -104,7 +104,7 @@ resource "azurerm_kubernetes_flux_configuration" "this" {
     }
   }
 
-  depends_on = [module.extension.id, azurerm_federated_identity_credential.controller, azurerm_role_assignment.registry, terraform_data.rules, module.resend.attempt_ids, module.report]
+  depends_on = [module.extension.id, module.identity, terraform_data.rules, module.resend.attempt_ids]
 
   lifecycle {
     ignore_changes       = [name, cluster_id, namespace, scope]

@@ -1,11 +1,14 @@
 locals {
   # source_enabled becomes source-controller, which is also its service account.
-  controllers = { for field, enabled in nonsensitive(module.types.controllers) : "${replace(trimsuffix(field, "_enabled"), "_", "-")}-controller" => nonsensitive(enabled) }
+  controllers = {
+    for name, default in { source = true, kustomize = true, helm = true, notification = true, image_automation = false, image_reflector = false } :
+    "${replace(name, "_", "-")}-controller" => nonsensitive(try(coalesce(var.controllers["${name}_enabled"]), default))
+  }
 
   # One sensitive field would make the whole comparison sensitive.
   has_identity = nonsensitive(var.workload_identity != null)
 
-  settings = merge(
+  derived = merge(
     { for controller, enabled in local.controllers : "${controller}.enabled" => tostring(enabled) },
     {
       "multiTenancy.enforce"        = tostring(var.multi_tenancy_enabled)
@@ -16,8 +19,10 @@ locals {
       "workloadIdentity.azureClientId" = var.workload_identity.client_id
       "workloadIdentity.azureTenantId" = var.workload_identity.tenant_id
     },
-    var.configuration_settings,
   )
+
+  # A key that the caller gives in either map is not derived.
+  settings = merge({ for key, value in local.derived : key => value if !nonsensitive(contains(keys(var.configuration_protected_settings), key)) }, var.configuration_settings)
 
   namespace = "flux-system"
 }

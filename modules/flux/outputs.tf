@@ -15,7 +15,7 @@ output "namespace" {
 
 output "findings" {
   description = "What is probably wrong with the call, as a list of `{ rule, message }`."
-  value       = concat(module.extension.findings, [for finding in local.findings : finding if !nonsensitive(contains(var.checks.ignore, finding.rule))])
+  value       = concat(module.extension.findings, module.report.findings)
 }
 
 output "configuration_ids" {
@@ -28,5 +28,5 @@ output "configuration_ids" {
 
 output "federated_subjects" {
   description = "Service accounts that may act as the workload identity, by controller."
-  value       = { for controller, credential in azurerm_federated_identity_credential.controller : controller => credential.subject }
+  value       = module.identity.subjects
 }

@@ -1,6 +1,3 @@
-# The inputs of type any keep their unknown fields, to report them. ../internal/flux-types and
-# ../internal/flux-entries-types declare their exact types.
-
 variable "name" {
   description = "Name of the extension on the cluster."
   type        = string
@@ -10,7 +7,7 @@ variable "name" {
 
 variable "configurations" {
   description = <<-EOT
-    What to sync, by name. Each has one source (`git`, `bucket` or `blob`) and at least one kustomization. An empty string means that a field is absent.
+    What to sync, by name. Each has one source (`git`, `bucket` or `blob`) and at least one kustomization. An empty string means that a field is absent, except in a reference.
 
     - `namespace`: where its Flux objects live. Null means its name.
     - `scope`: `namespace` lets it write to that namespace only, and `cluster` anywhere.
@@ -49,9 +46,14 @@ variable "controllers" {
     - `source_enabled`, `kustomize_enabled`, `helm_enabled`, `notification_enabled`: on by default.
     - `image_automation_enabled`, `image_reflector_enabled`: off by default.
   EOT
-  type        = any
+  type        = map(bool)
   default     = {}
   nullable    = false
+
+  validation {
+    condition     = length(setsubtract(keys(var.controllers), ["source_enabled", "kustomize_enabled", "helm_enabled", "notification_enabled", "image_automation_enabled", "image_reflector_enabled"])) == 0
+    error_message = "controllers has no field ${nonsensitive(join(", ", setsubtract(keys(var.controllers), ["source_enabled", "kustomize_enabled", "helm_enabled", "notification_enabled", "image_automation_enabled", "image_reflector_enabled"])))}. Its fields are source_enabled, kustomize_enabled, helm_enabled, notification_enabled, image_automation_enabled and image_reflector_enabled."
+  }
 }
 
 variable "multi_tenancy_enabled" {
@@ -78,38 +80,16 @@ variable "workload_identity" {
     - `registry_ids`: Resource IDs of container registries to pull from, under keys that are known at plan.
     - `registry_role`: the role that it gets on each.
   EOT
-  type = object({
-    identity_id           = string
-    client_id             = string
-    principal_id          = string
-    tenant_id             = string
-    oidc_issuer_url       = string
-    federated_controllers = optional(list(string))
-    registry_ids          = optional(map(string), {})
-    registry_role         = optional(string, "AcrPull")
-  })
-  default = null
+  type        = any
+  default     = null
 
   validation {
-    condition     = var.workload_identity == null ? true : can(regex("(?i)^/subscriptions/[^/]+/resourceGroups/[^/]+/providers/Microsoft\\.ManagedIdentity/userAssignedIdentities/[\\w-]+$", var.workload_identity.identity_id))
-    error_message = "workload_identity.identity_id must be the Resource ID of a user-assigned identity. Pass the id of an azurerm_user_assigned_identity."
+    condition     = length(setsubtract(keys(merge({}, var.workload_identity)), ["identity_id", "client_id", "principal_id", "tenant_id", "oidc_issuer_url", "federated_controllers", "registry_ids", "registry_role"])) == 0
+    error_message = "workload_identity has no field ${nonsensitive(join(", ", setsubtract(keys(merge({}, var.workload_identity)), ["identity_id", "client_id", "principal_id", "tenant_id", "oidc_issuer_url", "federated_controllers", "registry_ids", "registry_role"])))}. Its fields are identity_id, client_id, principal_id, tenant_id, oidc_issuer_url, federated_controllers, registry_ids and registry_role."
   }
 
   validation {
-    condition     = var.workload_identity == null ? true : can(regex("^https://\\S+$", var.workload_identity.oidc_issuer_url))
-    error_message = "workload_identity.oidc_issuer_url is not an https URL. Set oidc_issuer_enabled and workload_identity_enabled on the cluster, and pass its oidc_issuer_url."
-  }
-
-  validation {
-    condition = var.workload_identity == null ? true : alltrue([
-      for id in var.workload_identity.registry_ids :
-      can(regex("(?i)^/subscriptions/[^/]+/resourceGroups/[^/]+/providers/Microsoft\\.ContainerRegistry/registries/\\w+$", id))
-    ])
-    error_message = "workload_identity.registry_ids must hold Resource IDs of container registries, not their login servers. Pass the id of each azurerm_container_registry."
-  }
-
-  validation {
-    condition = var.workload_identity == null ? true : var.workload_identity.federated_controllers == null ? true : alltrue([
+    condition = try(var.workload_identity.federated_controllers, null) == null ? true : alltrue([
       for name in var.workload_identity.federated_controllers :
       can(regex("(?i)^(source|kustomize|helm|notification|image[-_]automation|image[-_]reflector)([-_]controller)?$", name))
     ])
@@ -126,13 +106,18 @@ variable "credentials" {
     - `bucket_access_key` with `bucket_secret_key`: for a bucket.
     - `blob_account_key` or `blob_sas_token`: for a blob container.
   EOT
-  type        = any
+  type        = map(map(string))
   default     = {}
   nullable    = false
   sensitive   = true
 
   validation {
-    condition     = can([for c in values(var.credentials) : c == null ? [] : keys(c)])
-    error_message = "credentials is not a map of objects. Put each under its configuration's name, as in { apps = { https_user = \"git\", https_key = var.token } }."
+    condition     = length(setsubtract(flatten([for entry in values(var.credentials) : entry == null ? [] : keys(entry)]), ["https_user", "https_key", "https_ca_cert", "ssh_private_key", "bucket_access_key", "bucket_secret_key", "blob_account_key", "blob_sas_token"])) == 0
+    error_message = "An entry of credentials has no field ${nonsensitive(join(", ", setsubtract(flatten([for entry in values(var.credentials) : entry == null ? [] : keys(entry)]), ["https_user", "https_key", "https_ca_cert", "ssh_private_key", "bucket_access_key", "bucket_secret_key", "blob_account_key", "blob_sas_token"])))}. Its fields are https_user, https_key, https_ca_cert, ssh_private_key, bucket_access_key, bucket_secret_key, blob_account_key and blob_sas_token."
+  }
+
+  validation {
+    condition     = alltrue([for c in var.credentials : can(regex("^$|-----BEGIN [A-Z0-9 ]*PRIVATE KEY-----", try(coalesce(c.ssh_private_key), "")))])
+    error_message = "credentials has an ssh_private_key that is not a private key in plain text. Pass the file's contents, not its path and not base64."
   }
 }

@@ -12,22 +12,10 @@ variable "release" {
 
     - `extension_version`: a version to pin, which stops patches.
     - `release_train`: a train to follow, such as `Preview`.
-
-    If you write the provider's or ARM's name for a field, such as `version`, the error gives the right name.
   EOT
-  type = object({
-    extension_version = optional(string)
-    release_train     = optional(string)
-
-    # Declared only to be refused. Terraform would otherwise drop them silently.
-    version                    = optional(string)
-    train                      = optional(string)
-    releaseTrain               = optional(string)
-    auto_upgrade_minor_version = optional(string)
-    autoUpgradeMinorVersion    = optional(string)
-  })
-  default  = {}
-  nullable = false
+  type        = map(string)
+  default     = {}
+  nullable    = false
 }
 
 variable "upgrade" {
@@ -70,13 +58,8 @@ variable "timeouts" {
     - `update`: also the wait for an upgrade. Null means 30 minutes, and 3 hours for an upgrade.
     - `read`: null means 5 minutes.
   EOT
-  type = object({
-    create = optional(string)
-    read   = optional(string)
-    update = optional(string)
-    delete = optional(string)
-  })
-  default = null
+  type        = map(string)
+  default     = null
 }
 
 variable "prevent_replacement" {
@@ -97,13 +80,10 @@ variable "checks" {
   description = <<-EOT
     What to do about a finding, which is something that is probably wrong.
 
-    - `level`: `warn`, `error`, `strict` or `off`. `error` fails on the rules of 1.1.0 and warns on later ones. `strict` fails on every rule.
-    - `ignore`: rule names and setting keys to pass over.
+    - `level`: `error`, the default, fails on a leak, a lost value or what cannot work, and warns on the rest. `strict` fails on every finding, `warn` on none, and `off` prints nothing.
+    - `ignore`: a list of rule names and setting keys to pass over.
   EOT
-  type = object({
-    level  = optional(string, "warn")
-    ignore = optional(list(string), [])
-  })
-  default  = {}
-  nullable = false
+  type        = any
+  default     = {}
+  nullable    = false
 }

@@ -1,12 +1,22 @@
 locals {
   unknown_rings = nonsensitive(setunion(
-    setsubtract(compact([for cluster in var.clusters : cluster.ring]), keys(var.rings)),
+    setsubtract(compact([for cluster in local.clusters : cluster.ring]), keys(var.rings)),
     setsubtract(setunion(var.reinstall_approved_rings, keys(var.upgrades)), concat(keys(var.rings), ["default"])),
   ))
 
   protected_keys = {
-    for key, _ in var.clusters : key => nonsensitive(concat(keys(var.configuration_protected_settings), try(keys(var.cluster_protected_settings[key]), [])))
+    for key, _ in local.clusters : key => nonsensitive(concat(keys(var.configuration_protected_settings), try(keys(var.cluster_protected_settings[key]), [])))
   }
+
+  # Every ring is pinned and release is empty, so a cluster in no ring has probably lost its ring.
+  in_no_ring = nonsensitive(length(var.rings) > 0 && alltrue([for ring in var.rings : can([lower(ring.extension_version), true][1])]) && !can([coalesce(values(var.release)...), true][1])) ? [
+    for key, cluster in local.clusters : key if !can([lower(cluster.ring), true][1])
+  ] : []
+
+  unpinned_cluster = length(local.in_no_ring) == 0 ? [] : [{
+    rule    = "unpinned_cluster"
+    message = "Every ring is pinned, but these clusters are in none, and upgrade by themselves: ${join(", ", local.in_no_ring)}. Give them a ring, or write release = { release_train = \"Stable\" }."
+  }]
 }
 
 module "catalog" {
@@ -14,37 +24,55 @@ module "catalog" {
 
   name             = var.name
   extension_type   = var.extension_type
-  namespaces       = var.namespaces
+  namespaces       = local.namespaces
   marketplace_plan = var.plan != null
   release_trains   = [for install in local.installs : install.pin == null ? install.train : null]
   settings         = { for key, install in local.installs : key => install.settings }
   protected_keys   = { for key, names in local.protected_keys : key => names if length(names) > 0 }
-  ignore           = var.checks.ignore
+  ignore           = try(var.checks.ignore, null)
 }
 
 module "report" {
   source = "../internal/report"
 
   name     = var.name
-  clusters = keys(var.clusters)
+  clusters = keys(local.clusters)
   checks   = var.checks
-  findings = module.catalog.findings
+  findings = concat(module.catalog.findings, local.unpinned_cluster)
 }
 
 # The rest is known only once an apply has sent something.
 
-module "after_apply" {
-  source = "../internal/after-apply"
+locals {
+  # Public keys that Azure holds and the call does not. Sending the call again may remove them, which only the next refresh shows.
+  kept = {
+    for key, extension in local.held : key => {
+      for name, value in nonsensitive(coalesce(extension.configuration_settings, {})) : name => value if !can([local.installs[key].settings[name], true][1])
+    } if !lookup(module.resend.ordered, local.ring_of[key], false)
+  }
+}
 
-  name           = var.name
-  clusters       = keys(var.clusters)
-  checks         = var.checks
-  protected_keys = local.protected_keys
+module "report_after_apply" {
+  source = "../internal/report"
 
-  # A deployment may remove such a key, which only the next refresh shows.
-  kept_keys = {
-    for key, extension in local.held :
-    key => nonsensitive(setsubtract(keys(coalesce(extension.configuration_settings, {})), keys(local.installs[key].settings)))
-    if !can([module.upgrade.versions[key], true][1])
+  name     = var.name
+  clusters = keys(local.clusters)
+  checks   = var.checks
+
+  kept = {
+    for key, kept in local.kept : key => {
+      keys      = keys(kept)
+      inert     = concat(try(module.catalog.inert_keys[key], []), [for name, value in kept : name if nonsensitive(value == "moved")])
+      protected = local.protected_keys[key]
+    } if length(kept) > 0
+  }
+}
+
+resource "terraform_data" "after_apply" {
+  lifecycle {
+    precondition {
+      condition     = module.report_after_apply.verdict.passed
+      error_message = module.report_after_apply.verdict.message
+    }
   }
 }

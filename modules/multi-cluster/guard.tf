@@ -4,7 +4,7 @@ locals {
   # What Azure cannot change in place, besides the cluster. A call that names no namespace takes any.
   fixed = merge(
     { name = var.name, extension_type = var.extension_type },
-    { for field in ["release_namespace", "target_namespace"] : field => var.namespaces[field] if can([lower(var.namespaces[field]), true][1]) },
+    { for field, namespace in local.namespaces : field => namespace if can([lower(namespace), true][1]) },
     { for field in ["name", "product", "publisher", "promotion_code", "version"] : "plan.${field}" => try(coalesce(var.plan[field]), "") },
   )
 
@@ -55,25 +55,28 @@ resource "terraform_data" "identity" {
 
 locals {
   # Whether the key is new to the call.
-  joins = { for key, record in terraform_data.identity : key => can([index([], record.id), true][1]) }
+  joins = { for key, _ in local.ring_of : key => can([index([], terraform_data.identity[key].id), true][1]) }
 }
 
 # An approved cluster has an entry, which ends up an empty list. It is unknown in a plan that changes the cluster's
 # identity, and that reinstalls the extension. An entry that only comes or goes has no first element, and does nothing.
 resource "terraform_data" "replace" {
-  input = tomap({ for key, record in terraform_data.identity : key => compact([local.joins[key] ? "" : substr(record.output, 0, 0)]) if can(local.approved[key]) })
+  input = tomap({ for key, _ in local.approved : key => compact([local.joins[key] ? "" : try(substr(terraform_data.identity[key].output, 0, 0), "")]) })
 
   # Every extension waits for this record, so a refusal here stops them all.
-  depends_on = [module.report]
-
   lifecycle {
+    precondition {
+      condition     = module.report.verdict.passed
+      error_message = module.report.verdict.message
+    }
+
     precondition {
       condition     = length(local.unknown_rings) == 0
       error_message = "No such ring: ${join(", ", local.unknown_rings)}. Add it to rings, or correct clusters, upgrades and reinstall_approved_rings. The rings are: ${join(", ", nonsensitive(keys(var.rings)))}."
     }
 
     precondition {
-      condition     = length(setsubtract(nonsensitive(keys(var.cluster_protected_settings)), keys(var.clusters))) == 0
+      condition     = length(setsubtract(nonsensitive(keys(var.cluster_protected_settings)), keys(local.clusters))) == 0
       error_message = "cluster_protected_settings has secrets for no cluster. Each of its keys must be a key of clusters, in the same letter case."
     }
   }

@@ -1,26 +1,29 @@
-locals {
-  # Sensitive or not, a ring's name appears in messages.
-  ring_of = { for key, cluster in var.clusters : key => nonsensitive(coalesce(cluster.ring, "default")) }
+module "types" {
+  source   = "../internal/types"
+  clusters = var.clusters
+}
 
-  # try() and lookup() would make a whole release unknown if one field were.
-  # terraform_data.replace refuses a ring that does not exist.
-  ring_releases = { for name, ring in var.rings : name => { pin = ring.extension_version, train = coalesce(ring.release_train, "Stable") } }
+locals {
+  clusters   = module.types.clusters
+  namespaces = { release_namespace = try(var.namespaces.release_namespace, null), target_namespace = try(var.namespaces.target_namespace, null) }
+
+  # Sensitive or not, a ring's name appears in messages.
+  ring_of = { for key, cluster in local.clusters : key => nonsensitive(coalesce(cluster.ring, "default")) }
+
+  # The releases by ring, and under "" for a cluster in none. terraform_data.replace refuses a ring that does not exist.
   releases = {
-    for key, cluster in var.clusters : key => (
-      nonsensitive(cluster.ring != null && contains(keys(var.rings), local.ring_of[key]))
-      ? local.ring_releases[local.ring_of[key]]
-      : { pin = var.release.extension_version, train = coalesce(var.release.release_train, "Stable") }
-    )
+    for name, release in merge(var.rings, { "" = var.release }) : name => { pin = try(release.extension_version, null), train = try(coalesce(release.release_train), "Stable") }
   }
+  release_of = { for key, cluster in local.clusters : key => nonsensitive(cluster.ring != null && contains(keys(var.rings), local.ring_of[key])) ? local.ring_of[key] : "" }
 
   # Each ID is rebuilt from its parts because Azure prints "resourcegroups", which the provider refuses.
-  id_parts = { for key, cluster in var.clusters : key => split("/", cluster.cluster_id) }
+  id_parts = { for key, cluster in local.clusters : key => split("/", cluster.cluster_id) }
 
   installs = {
-    for key, cluster in var.clusters : key => {
+    for key, cluster in local.clusters : key => {
       cluster_id = "/subscriptions/${local.id_parts[key][2]}/resourceGroups/${local.id_parts[key][4]}/providers/Microsoft.ContainerService/managedClusters/${local.id_parts[key][8]}"
-      pin        = local.releases[key].pin
-      train      = local.releases[key].train
+      pin        = local.releases[local.release_of[key]].pin
+      train      = local.releases[local.release_of[key]].train
 
       # Leaves out null values. "value != null" would make the whole map unknown if one value were.
       settings = { for name, value in merge(var.configuration_settings, cluster.configuration_settings) : name => value if can([lower(value), true][1]) }
@@ -38,8 +41,8 @@ resource "azurerm_kubernetes_cluster_extension" "this" {
 
   version           = each.value.pin
   release_train     = each.value.pin == null ? each.value.train : null
-  release_namespace = var.namespaces.release_namespace
-  target_namespace  = var.namespaces.target_namespace
+  release_namespace = local.namespaces.release_namespace
+  target_namespace  = local.namespaces.target_namespace
 
   configuration_settings           = each.value.settings
   configuration_protected_settings = merge(var.configuration_protected_settings, try(var.cluster_protected_settings[each.key], {}))
@@ -51,19 +54,19 @@ resource "azurerm_kubernetes_cluster_extension" "this" {
       name           = var.plan.name
       product        = var.plan.product
       publisher      = var.plan.publisher
-      promotion_code = var.plan.promotion_code
-      version        = var.plan.version
+      promotion_code = try(var.plan.promotion_code, null)
+      version        = try(var.plan.version, null)
     }
   }
 
   dynamic "timeouts" {
-    for_each = var.timeouts[*]
+    for_each = var.timeouts == null ? [] : [var.timeouts]
 
     content {
-      create = timeouts.value.create
-      read   = timeouts.value.read
-      update = timeouts.value.update
-      delete = timeouts.value.delete
+      create = try(timeouts.value.create, null)
+      read   = try(timeouts.value.read, null)
+      update = try(timeouts.value.update, null)
+      delete = try(timeouts.value.delete, null)
     }
   }
 
@@ -77,8 +80,8 @@ resource "azurerm_kubernetes_cluster_extension" "this" {
 }
 
 locals {
-  # What Azure holds. Under -refresh-only and import, the state can have keys that the call no longer has.
-  held = { for key, extension in azurerm_kubernetes_cluster_extension.this : key => extension if can([local.ring_of[key], true][1]) }
+  # What Azure holds. Under -refresh-only and import, the state's keys may not be the call's, here and for each record.
+  held = { for key, _ in local.ring_of : key => azurerm_kubernetes_cluster_extension.this[key] if can([azurerm_kubernetes_cluster_extension.this[key], true][1]) }
 
   # An ID is unknown only in an install.
   installed  = { for key, extension in local.held : key => extension if !can([index([], extension.id), true][1]) }

@@ -1,5 +1,5 @@
 locals {
-  given_namespace = one(compact([var.namespaces.release_namespace, var.namespaces.target_namespace]))
+  given_namespace = one(compact([local.namespaces.release_namespace, local.namespaces.target_namespace]))
 
   # The provider writes "" for a value that Azure left out. Outputs say null.
   extensions = {
@@ -29,5 +29,5 @@ output "cluster_keys_by_current_version" {
 
 output "findings" {
   description = "What is probably wrong with the call, as a list of `{ rule, message }`. Known at plan."
-  value       = module.catalog.findings
+  value       = module.report.findings
 }

@@ -25,11 +25,11 @@ resource "terraform_data" "keys" {
 
 # Both elements are always "". One is unknown, which counts as a change, in a plan that changes the roster.
 resource "terraform_data" "turn" {
-  input = [for parity in [0, 1] : length(var.clusters) % 2 == parity ? substr(terraform_data.roster.output, 0, 0) : ""]
+  input = [for parity in [0, 1] : length(local.clusters) % 2 == parity ? substr(terraform_data.roster.output, 0, 0) : ""]
 }
 
 locals {
-  kept_keys_of = [for record in terraform_data.keys : nonsensitive(record.triggers_replace) if !can([index([], record.id), true][1])]
+  kept_keys_of = [for i in [0, 1] : try(nonsensitive(terraform_data.keys[i].triggers_replace), {}) if !can([index([], terraform_data.keys[i].id), true][1])]
 
   # The same clusters under other keys.
   only_keys_change = length(local.kept_keys_of) == 2 && can([index([], terraform_data.keys[0].output), true][1]) && !can([index([], terraform_data.roster.output), true][1])
@@ -39,7 +39,7 @@ locals {
     for key in local.installing : key => [
       for former in compact([for kept in local.kept_keys_of : try(kept[nonsensitive(lower(local.installs[key].cluster_id))], null) if !can([index([], local.installs[key].cluster_id), true][1])]) :
       former if !can(local.ring_of[former])
-    ] if try(local.joins[key], false) && !can(local.approved[key])
+    ] if local.joins[key] && !can(local.approved[key])
   }
 
   renamed = [

@@ -5,7 +5,7 @@ module "resend" {
 
   # The shared secrets are under "".
   secrets = merge(
-    { for key, _ in var.clusters : key => var.cluster_protected_settings[key] if nonsensitive(can([keys(var.cluster_protected_settings[key]), true][1])) },
+    { for key, _ in local.clusters : key => var.cluster_protected_settings[key] if nonsensitive(can([keys(var.cluster_protected_settings[key]), true][1])) },
     { "" = var.configuration_protected_settings },
   )
 
@@ -27,7 +27,7 @@ locals {
   unsent = {
     for key in flatten([
       for label, since in module.resend.unsent_since : [
-        for key in label == "" ? keys(var.clusters) : [label] : key if !contains([since, plantimestamp()], terraform_data.identity[key].triggers_replace)
+        for key in label == "" ? keys(local.clusters) : [label] : key if !contains([since, plantimestamp()], terraform_data.identity[key].triggers_replace)
       ] if since != ""
     ]) : key => true...
   }
@@ -35,7 +35,7 @@ locals {
   upgrading = { for key, ring in local.ring_of : key => true if can(local.behind[key]) || can(local.unsent[key]) || lookup(module.resend.ordered, ring, false) }
 
   # A record for each cluster that waits for all the extensions makes a large first plan take minutes.
-  large = length(var.clusters) > 50
+  large = length(local.clusters) > 50
 }
 
 # Whether the clusters have those records. A large call gets them with its first upgrade.
@@ -69,14 +69,18 @@ resource "terraform_data" "upgrade" {
 }
 
 locals {
-  since    = { for key, record in terraform_data.upgrade : key => record.input if record.input != null && can(local.ring_of[key]) }
+  since = {
+    for key, _ in local.tracked : key => terraform_data.upgrade[key].input
+    if can([lower(terraform_data.upgrade[key].input), true][1]) && !can([index([], terraform_data.upgrade[key].input), true][1])
+  }
+
   location = try(compact([for upgrade in local.upgrades : upgrade.location])[0], null)
 }
 
 module "upgrade" {
   source = "../internal/upgrade"
 
-  timeout            = one(var.timeouts[*].update)
+  timeout            = try(var.timeouts.update, null)
   cluster_ids        = [for key, extension in local.installed : extension.cluster_id if length(local.since) > 0]
   protected_settings = { for key, _ in local.since : key => merge(var.configuration_protected_settings, try(var.cluster_protected_settings[key], {})) }
 

@@ -1,46 +1,34 @@
 locals {
-  # Each word that looks like a number, with the end of its key, or null for an element of a list.
-  numbers = regexall("(?:(?P<key>[\\w-]*)[\"']?:|-[ \\t]|[\\[,])\\s*(?:&\\S+\\s+)?(?P<word>[-+]?\\.?\\d[\\w.+-]*)", local.all_text)
+  # The list element that each empty value lies in, if any.
+  element_of = { for path, json in local.leaves : path => try(regex("^(.*[^\\\\](?:\\\\\\\\)*\\[\\d+\\])", path)[0], null) if contains(local.empty, json) }
 
-  # Where the words are that are not sent as written, by the JSON that they become. Helm also reads 1_000 and 0b11 as numbers.
-  respelt = {
-    for number in local.numbers : jsonencode(yamldecode(number.word)) => number.key == null ? "]" : number.key...
-    if try(tostring(tonumber(yamldecode(number.word))) != number.word, can(regex("^[-+]?(0b[01]+|\\d[\\d.]*_[\\d_.]*)$", number.word)))
+  holes = [for element in toset(compact(values(local.element_of))) : element if !anytrue([for path, _ in local.texts : startswith(path, element)])]
+
+  # An empty map merges to nothing, as in Helm. But in a list, an empty selector selects everything, and none selects nothing.
+  left_out = [
+    for path, element in local.element_of : path
+    if contains(["\"\"", "[]"], local.leaves[path]) || (local.leaves[path] == "{}" && element != null && can(regex("[a-z]Selector$", path)) && !endswith(path, "nodeSelector"))
+  ]
+
+  problems = {
+    for problem, paths in {
+      "These elements are empty, which the provider cannot send, so their list would have a hole or another meaning: %s. Remove each one that the chart does not need. A list that needs one, such as apiGroups: [\"\"], cannot be given as settings." = local.holes
+
+      "The provider cannot send an empty value, so the chart's default would apply in place of these: %s. Remove them or set them to null. If the defaults are meant, as for a chart's whole file, set skip_empty_values = true." = [
+        for path in local.left_out : path if !var.skip_empty_values && !contains(local.holes, coalesce(local.element_of[path], "-"))
+      ]
+
+      "These have a tag such as !!binary, which cannot be sent: %s. Write the plain value." = [for path, text in local.texts : path if startswith(text, "\ufdd1") || strcontains(path, "\ufdd1")]
+
+      "values nests more than 20 levels deep, which is this module's limit: %s. Write those as keys of the settings map." = [for node in local.too_deep : trimprefix(node.path, ".")]
+    } : problem => paths if length(paths) > 0
   }
 
-  holes = [for path, json in local.leaves : path if contains(local.empty, json) && can(regex("[^\\\\](\\\\\\\\)*\\[", path))]
-
-  lists = {
-    holes    = local.holes
-    left_out = sort(setsubtract(local.left_out, local.holes))
-    numbers  = [for path, json in local.leaves : path if anytrue([for ending in try(local.respelt[json], []) : endswith(path, ending)])]
-    too_deep = [for node in local.too_deep : trimprefix(node.path, ".")]
-  }
-
-  named = {
-    for list, paths in local.lists : list => local.is_sensitive ? "${length(paths)} sensitive paths" : join(", ", concat(
+  refusal = join("\n", [
+    for problem, paths in local.problems : format(problem, local.is_sensitive ? "${length(paths)} sensitive paths" : join(", ", concat(
       slice(paths, 0, min(length(paths), 50)),
       length(paths) > 50 ? ["and ${length(paths) - 50} more"] : [],
-    ))
-  }
-
-  # Values that are unknown at plan wait for the apply. A check would warn that it cannot tell.
-  has = { for list, paths in local.lists : list => can([index([], length(paths)), true][1]) ? false : length(paths) > 0 }
-}
-
-check "values" {
-  assert {
-    condition     = !local.has.left_out
-    error_message = "The provider cannot send an empty string or list, so these are left out and the chart's defaults apply: ${local.named.left_out}. Remove them from the values, or set them to null."
-  }
-
-  assert {
-    condition     = !local.has.holes
-    error_message = "The provider cannot send an empty value or null, and inside a list its absence leaves a hole or changes the meaning: ${local.named.holes}. Remove each one that the chart does not need. A list that needs one, such as apiGroups: [\"\"], cannot be given as settings."
-  }
-
-  assert {
-    condition     = !local.has.numbers
-    error_message = "These look like numbers, and are not sent as written or not as Helm reads them: ${local.named.numbers}. For example, 1.10 becomes 1.1, and 0644 becomes 644 where Helm reads 420. Quote each one to keep its text, or write it as a plain decimal."
-  }
+    )))
+  ])
+  refused = length(local.problems) > 0
 }

@@ -1,107 +1,107 @@
 # HCL has no recursion, so each depth is a call. Level 0 is the documents themselves.
 
 module "level_0" {
-  source = "../internal/yaml-level"
-  nodes  = [{ path = "", values = concat(["{}"], local.documents) }]
+  source = "./level"
+  nodes  = [{ path = "", values = concat(["{}"], [for json in local.documents : json if json != "null"]) }]
 }
 
 module "level_1" {
-  source = "../internal/yaml-level"
+  source = "./level"
   nodes  = module.level_0.children
 }
 
 module "level_2" {
-  source = "../internal/yaml-level"
+  source = "./level"
   nodes  = module.level_1.children
 }
 
 module "level_3" {
-  source = "../internal/yaml-level"
+  source = "./level"
   nodes  = module.level_2.children
 }
 
 module "level_4" {
-  source = "../internal/yaml-level"
+  source = "./level"
   nodes  = module.level_3.children
 }
 
 module "level_5" {
-  source = "../internal/yaml-level"
+  source = "./level"
   nodes  = module.level_4.children
 }
 
 module "level_6" {
-  source = "../internal/yaml-level"
+  source = "./level"
   nodes  = module.level_5.children
 }
 
 module "level_7" {
-  source = "../internal/yaml-level"
+  source = "./level"
   nodes  = module.level_6.children
 }
 
 module "level_8" {
-  source = "../internal/yaml-level"
+  source = "./level"
   nodes  = module.level_7.children
 }
 
 module "level_9" {
-  source = "../internal/yaml-level"
+  source = "./level"
   nodes  = module.level_8.children
 }
 
 module "level_10" {
-  source = "../internal/yaml-level"
+  source = "./level"
   nodes  = module.level_9.children
 }
 
 module "level_11" {
-  source = "../internal/yaml-level"
+  source = "./level"
   nodes  = module.level_10.children
 }
 
 module "level_12" {
-  source = "../internal/yaml-level"
+  source = "./level"
   nodes  = module.level_11.children
 }
 
 module "level_13" {
-  source = "../internal/yaml-level"
+  source = "./level"
   nodes  = module.level_12.children
 }
 
 module "level_14" {
-  source = "../internal/yaml-level"
+  source = "./level"
   nodes  = module.level_13.children
 }
 
 module "level_15" {
-  source = "../internal/yaml-level"
+  source = "./level"
   nodes  = module.level_14.children
 }
 
 module "level_16" {
-  source = "../internal/yaml-level"
+  source = "./level"
   nodes  = module.level_15.children
 }
 
 module "level_17" {
-  source = "../internal/yaml-level"
+  source = "./level"
   nodes  = module.level_16.children
 }
 
 module "level_18" {
-  source = "../internal/yaml-level"
+  source = "./level"
   nodes  = module.level_17.children
 }
 
 module "level_19" {
-  source = "../internal/yaml-level"
+  source = "./level"
   nodes  = module.level_18.children
 }
 
 module "level_20" {
-  source = "../internal/yaml-level"
+  source = "./level"
   nodes  = module.level_19.children
 }
 

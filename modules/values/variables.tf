@@ -4,9 +4,9 @@ variable "values" {
   nullable    = false
 
   validation {
-    # yamldecode refuses a document that has only comments, and reads "---" as null.
+    # yamldecode refuses a document that has only comments, and takes a "---" at the end for a second one.
     condition = alltrue([
-      for document in compact(var.values) :
+      for document in [for text in compact(var.values) : replace(text, "/(\n(---|\\.\\.\\.)([ \t\r\n]|#[^\n]*)*)+$/", "\n")] :
       can(regex("^\\x{FEFF}?(\\s|#[^\\n]*(\\n|$))*$", document)) || can(regex("^(\\{|null$)", jsonencode(yamldecode(document)))) ||
       can(regex("(?m)^[^#\\n]*<<[ \\t]*:\\s*[\\[-]", document)) && !can(yamldecode(document)) # for the next rule
     ])
@@ -17,4 +17,11 @@ variable "values" {
     condition     = alltrue([for document in compact(var.values) : can(yamldecode(document)) || !can(regex("(?m)^[^#\\n]*<<[ \\t]*:\\s*[\\[-]", document))])
     error_message = "values merges a list of maps, as in \"<<: [*a, *b]\", which Terraform cannot read. Give each map a \"<<\" line of its own, the last one first: \"<<: *b\" and then \"<<: *a\"."
   }
+}
+
+variable "skip_empty_values" {
+  description = "Leave out empty strings and lists, so that the chart's defaults apply, instead of refusing them. It suits a chart's whole file."
+  type        = bool
+  default     = false
+  nullable    = false
 }

@@ -1,10 +1,21 @@
-output "controllers" {
-  description = "The switches with their defaults."
-  value       = var.controllers
-}
+output "configurations" {
+  description = "The configurations with their defaults, and with words spelt as Azure spells them."
+  value = {
+    for name, c in var.configurations : name => merge(c, {
+      scope = lower(c.scope)
 
-output "credentials" {
-  description = "The credentials with every field, and null for one that is empty."
-  value       = { for name, c in var.credentials : name => { for field, value in c : field => value == "" ? null : value } }
-  sensitive   = true
+      git = nonsensitive(c.git == null) ? null : merge(c.git, {
+        reference_type  = lower(c.git.reference_type)
+        reference_value = coalesce(c.git.reference_value, "main")
+        provider        = try({ azure = "Azure", generic = "Generic", github = "GitHub" }[lower(c.git.provider)], null)
+      })
+
+      kustomizations = {
+        for key, k in c.kustomizations : key => merge(k, {
+          path            = k.path == "" ? null : k.path
+          substitute_from = [for from in k.substitute_from : merge(from, { kind = lower(from.kind) == "secret" ? "Secret" : "ConfigMap" })]
+        })
+      }
+    })
+  }
 }

@@ -3,11 +3,14 @@
 # -refresh-only for an instance that is not in the state.
 
 locals {
+  # None, if an import finds nothing in the state.
+  resources = can([index([], length(var.resources)), true][1]) ? {} : var.resources
+
   # An ID is unknown only while the plan creates or replaces the resource.
-  created = [for label, resource in var.resources : label if can([index([], resource.id), true][1])]
+  created = [for label, resource in local.resources : label if can([index([], resource.id), true][1])]
 
   compared = flatten([
-    for label, resource in var.resources : [
+    for label, resource in local.resources : [
       for field, values in resource.values :
       { at = "${label}, ${field}", held = values[0], asked = can([index([], values[1]), true][1]) ? "(unknown until apply)" : values[1] }
     ] if !contains(local.created, label)

@@ -34,7 +34,7 @@ func main() {
 	many := share{variables: append([]string{"name", "extension_type", "namespaces", "plan"}, common...), validates: true}
 	configuration := share{variables: []string{"cluster_id", "prevent_replacement", "adopting", "checks"}, validates: true}
 
-	for module, s := range map[string]share{"azureml": ready, "backup": ready, "dapr": ready, "flux": ready, "flux-configuration": configuration, "multi-cluster": many} {
+	for module, s := range map[string]share{"argocd": ready, "azureml": ready, "backup": ready, "dapr": ready, "flux": ready, "flux-configuration": configuration, "multi-cluster": many} {
 		text, err := s.render()
 		if err == nil {
 			err = sync(filepath.Join("modules", module, "variables_shared.tf"), text, *check)

@@ -9,11 +9,10 @@ import (
 	"github.com/hashicorp/hcl/v2/hclwrite"
 )
 
-// typesOf names the internal modules that declare a public module's exact types.
+// typesOf names the internal files that declare a public module's exact types.
 var typesOf = map[string][]string{
-	"backup":             {"backup-types"},
-	"flux":               {"flux-entries-types", "flux-types"},
-	"flux-configuration": {"flux-configuration-types"},
+	"backup": {"types/variables_backup.tf"},
+	"flux":   {"flux-types/variables.tf"},
 }
 
 // withTypes returns a README with the types after all that terraform-docs writes.
@@ -26,7 +25,7 @@ func withTypes(readme string, sources []string) ([]byte, error) {
 	text, _, _ = bytes.Cut(text, []byte(marker))
 	text = append(text, marker+"\n\n## Exact types\n"...)
 	for _, source := range sources {
-		file, err := parse(filepath.Join("modules", "internal", source, "variables.tf"))
+		file, err := parse(filepath.Join("modules", "internal", source))
 		if err != nil {
 			return nil, err
 		}

@@ -24,6 +24,8 @@ const (
 	VaultPrincipal    = "00000000-0000-0000-0000-0000000000b1"
 	IdentityPrincipal = "00000000-0000-0000-0000-0000000000f1"
 	IdentityClient    = "00000000-0000-0000-0000-0000000000f2"
+	SSOClient         = "00000000-0000-0000-0000-0000000000a1"
+	AdminGroup        = "00000000-0000-0000-0000-0000000000a2"
 
 	Canary      = "c4n4ry"
 	Certificate = "-----BEGIN CERTIFICATE-----\n" + Canary + "\n-----END CERTIFICATE-----\n"
@@ -52,11 +54,13 @@ func Prepare(name string, azure *fakearm.Server, w *workspace.Workspace) error {
 		"snapshot_resource_group_id": SnapshotGroupID,
 		"storage_account_id":         StorageAccountID,
 		"storage_container_id":       ContainerID,
+		"workspace_id":               Group + "/providers/Microsoft.OperationalInsights/workspaces/log-example",
 		"tls_hostname":               "ml.example.com",
 	} {
 		w.Env["TF_VAR_"+variable] = value
 	}
 	for variable, fields := range map[string]map[string]string{
+		"entra":                  {"client_id": SSOClient, "admin_group_id": AdminGroup},
 		"identity":               {"id": IdentityID, "client_id": IdentityClient, "principal_id": IdentityPrincipal, "tenant_id": fakearm.TenantID},
 		"production_cluster_ids": {"east": fakearm.ClusterID("aks-east"), "west": fakearm.ClusterID("aks-west")},
 		"tls":                    {"certificate_pem": Certificate, "private_key_pem": PrivateKey},

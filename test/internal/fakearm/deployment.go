@@ -188,3 +188,10 @@ func (r *rollout) addResource(scope string, written document, parameters map[str
 	}
 	return fmt.Errorf("the stand-in cannot deploy %s", resource.Type)
 }
+
+// PruneHistory drops every deployment's entry, as Azure drops the oldest of a long history.
+func (s *Server) PruneHistory() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	clear(s.deployments)
+}

@@ -1,0 +1,61 @@
+locals {
+  # One sensitive field would make the whole comparison sensitive.
+  has_identity = nonsensitive(var.workload_identity != null)
+
+  # The chart would name the first after the release.
+  service_accounts = { repoServer = "argocd-repo-server", server = "argocd-server" }
+
+  # Azure keeps a key that is left out, so each is sent with an off value. This one stands for no client.
+  no_client  = "00000000-0000-0000-0000-000000000000"
+  sso_client = local.has_sso ? lower(local.sso.client_id) : local.no_client
+
+  derived = merge(
+    {
+      "redis-ha.enabled"                        = var.high_availability_enabled
+      "configs.params.application\\.namespaces" = join(",", distinct(concat([var.namespace], var.application_namespaces)))
+      "server.service.type"                     = "ClusterIP"
+      "server.ingress.enabled"                  = false
+
+      # The extension's one switch serves both the repository server and sign-in.
+      "azure.workloadIdentity.enabled"          = local.has_identity || local.has_sso
+      "azure.workloadIdentity.clientId"         = local.has_identity ? var.workload_identity.client_id : local.sso_client
+      "azure.workloadIdentity.entraSSOClientId" = local.sso_client
+
+      "apiVersionOverrides.monitoring" = var.metrics_enabled ? "azmonitoring.coreos.com/v1" : "monitoring.coreos.com/v1"
+    },
+    { for component, name in local.service_accounts : "${component}.serviceAccount.name" => name },
+    { for pair in setproduct(["controller", "server", "repoServer", "applicationSet"], ["metrics", "metrics.serviceMonitor"]) : "${join(".", pair)}.enabled" => var.metrics_enabled },
+    local.access,
+  )
+
+  # A key that the caller gives in either map is not derived.
+  settings = merge({ for key, value in local.derived : key => value if !nonsensitive(contains(keys(var.configuration_protected_settings), key)) }, var.configuration_settings)
+}
+
+module "identity" {
+  source = "../internal/workload-identity"
+
+  identity         = var.workload_identity
+  prefix           = "argocd"
+  namespace        = var.namespace
+  service_accounts = [local.service_accounts.repoServer]
+}
+
+module "extension" {
+  source = "../.."
+
+  name           = var.name
+  cluster_id     = var.cluster_id
+  extension_type = "Microsoft.ArgoCD"
+  release        = var.release
+  upgrade        = var.upgrade
+  namespaces     = { release_namespace = var.namespace }
+
+  configuration_settings           = local.settings
+  configuration_protected_settings = var.configuration_protected_settings
+
+  timeouts            = var.timeouts
+  prevent_replacement = var.prevent_replacement
+  adopting            = var.adopting
+  checks              = var.checks
+}

@@ -1,0 +1,24 @@
+output "id" {
+  description = "Resource ID of the extension."
+  value       = module.extension.id
+}
+
+output "current_version" {
+  description = "Version that Azure reports as installed."
+  value       = module.extension.current_version
+}
+
+output "namespace" {
+  description = "Namespace that the extension runs in."
+  value       = module.extension.installs_into_namespace
+}
+
+output "findings" {
+  description = "What is probably wrong with the call, as a list of `{ rule, message }`."
+  value       = module.extension.findings
+}
+
+output "sso_application" {
+  description = "What the Entra application needs: a web `redirect_uri`, and a federated credential for `subject` from the cluster's issuer. Null without `sso`."
+  value       = local.has_sso ? { redirect_uri = "${local.url}/auth/callback", subject = "system:serviceaccount:${var.namespace}:${local.service_accounts.server}" } : null
+}

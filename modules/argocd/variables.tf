@@ -1,0 +1,81 @@
+variable "name" {
+  description = "Name of the extension on the cluster."
+  type        = string
+  default     = "argocd"
+  nullable    = false
+}
+
+variable "namespace" {
+  description = "Namespace that Argo CD runs in."
+  type        = string
+  default     = "argocd"
+  nullable    = false
+}
+
+variable "high_availability_enabled" {
+  description = "Run Redis with replicas, which needs four nodes."
+  type        = bool
+  default     = true
+  nullable    = false
+}
+
+variable "application_namespaces" {
+  description = "Further namespaces whose Applications it watches. A star is a wildcard."
+  type        = list(string)
+  default     = []
+  nullable    = false
+
+  validation {
+    condition     = alltrue([for name in var.application_namespaces : can(regex("^[a-z0-9*]([a-z0-9*-]{0,61}[a-z0-9*])?$", name))])
+    error_message = "application_namespaces has an element that is not one namespace's name. Give one for each element, in lower case."
+  }
+}
+
+variable "workload_identity" {
+  description = <<-EOT
+    A user-assigned identity for the repository server. Null means none.
+
+    - `identity_id`, `client_id`, `principal_id`, `tenant_id`: the identity's Resource ID and its three GUIDs.
+    - `oidc_issuer_url`: the cluster's issuer.
+    - `registry_ids`: Resource IDs of container registries to pull from, under keys that are known at plan.
+    - `registry_role`: the role that it gets on each. Null means `AcrPull`.
+  EOT
+  type        = any
+  default     = null
+
+  validation {
+    condition     = length(setsubtract(keys(merge({}, var.workload_identity)), ["identity_id", "client_id", "principal_id", "tenant_id", "oidc_issuer_url", "registry_ids", "registry_role"])) == 0
+    error_message = "workload_identity has no field ${nonsensitive(join(", ", setsubtract(keys(merge({}, var.workload_identity)), ["identity_id", "client_id", "principal_id", "tenant_id", "oidc_issuer_url", "registry_ids", "registry_role"])))}. Its fields are identity_id, client_id, principal_id, tenant_id, oidc_issuer_url, registry_ids and registry_role."
+  }
+}
+
+variable "sso" {
+  description = <<-EOT
+    Sign-in with Microsoft Entra ID, with no client secret. Null means none. Whoever is in no group may do nothing.
+
+    - `url`: where users reach Argo CD.
+    - `client_id`, `tenant_id`: of the Entra application.
+    - `admin_group_ids`, `reader_group_ids`: object IDs of the groups that may do everything, and that may look.
+    - `extra_policy`: further lines for Argo CD's policy.csv.
+  EOT
+  type        = any
+  default     = null
+
+  validation {
+    condition     = length(setsubtract(keys(merge({}, var.sso)), ["url", "client_id", "tenant_id", "admin_group_ids", "reader_group_ids", "extra_policy"])) == 0
+    error_message = "sso has no field ${nonsensitive(join(", ", setsubtract(keys(merge({}, var.sso)), ["url", "client_id", "tenant_id", "admin_group_ids", "reader_group_ids", "extra_policy"])))}. Its fields are url, client_id, tenant_id, admin_group_ids, reader_group_ids and extra_policy."
+  }
+}
+
+variable "local_admin_enabled" {
+  description = "Keep the built-in user `admin`. Null means on without `sso`, and off with it."
+  type        = bool
+  default     = null
+}
+
+variable "metrics_enabled" {
+  description = "Publish metrics to Azure's managed Prometheus, which the cluster must have."
+  type        = bool
+  default     = false
+  nullable    = false
+}

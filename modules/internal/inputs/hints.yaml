@@ -1,0 +1,13 @@
+# What to add about an unknown field, where the list of the valid ones does not show the fix.
+- { for: [name], says: "A configuration or a kustomization is named by its key in the map." }
+- { for: [branch, tag, semver, commit, ref, repositoryRef], says: "A Git source takes reference_type and reference_value, and an OCI source tag, semver or digest." }
+- { for: [suspend, suspended], says: "To suspend it, write continuous_reconciliation_enabled = false." }
+- { for: [prune], says: "Write garbage_collection_enabled." }
+- { for: [force], says: "Write recreating_enabled." }
+- { for: [post_build, postBuild], says: "Write substitute and substitute_from on the kustomization itself." }
+- { for: [oci, ociRepository, key_vault_credentials, wait_for_sync, waitForReconciliation], says: "That takes modules/flux-configuration." }
+- { for: [https_user, https_ca_cert, https_key, ssh_private_key, access_key, account_key, sas_token], says: "modules/flux takes it in credentials. modules/flux-configuration takes a secret in key_vault_credentials." }
+- { for: [local_auth_reference, localAuthRef], says: "Write local_auth_reference beside the source, not in it." }
+- { for: [include, recurseSubmodules, tlsConfig, targetNamespace, patches, images, components, decryption, healthChecks], says: "Azure cannot set that here. Sync a Flux object that has it from the source." }
+- { for: [data_store_type, dataStoreType], says: "azurerm has only the operational tier. For the vault tier, make the policy elsewhere and give it as existing_policy." }
+- { for: [included_volume_types, includedVolumeTypes, backup_hook_references, backupHookReferences], says: "azurerm has no hooks, and backs up Azure Disk volumes only. For more, make the instance with the Azure CLI and set backups_enabled = false." }

@@ -1,0 +1,26 @@
+# Azure keeps a public key that an update leaves out, which shows only after the apply.
+
+locals {
+  # By rule, the keys and where they are. A protected key is never named.
+  kept = {
+    for entry in flatten([
+      for cluster, kept in var.kept : [
+        for key in setsubtract(kept.keys, nonsensitive(var.checks.ignore)) : {
+          rule = contains(kept.inert, key) ? "leftover_setting" : nonsensitive(contains(kept.protected, key)) ? "exposed_secret" : "unmanaged_setting"
+          text = join(" on ", compact([nonsensitive(contains(kept.protected, key)) ? "a protected key" : key, cluster]))
+        }
+      ]
+    ]) : nonsensitive(entry.rule) => nonsensitive(entry.text)...
+  }
+
+  kept_findings = [
+    for rule, texts in local.kept : {
+      rule = rule
+      message = format({
+        unmanaged_setting = "Azure holds public settings that the call does not, and they still take effect: %s. Add each key to the settings with the value that you want, or see \"Remove a key\" in docs/operations.md."
+        leftover_setting  = "Azure keeps settings that no longer take effect, so every plan will show an update: %s. See \"Remove a key\" in docs/operations.md."
+        exposed_secret    = "Azure still holds %s as a public setting too, and every plan prints its old value. Follow \"Move a secret\" in docs/operations.md."
+      }[rule], join(", ", toset(texts)))
+    } if !nonsensitive(contains(var.checks.ignore, rule))
+  ]
+}
