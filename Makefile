@@ -17,7 +17,7 @@ MATRIX     = matrix-terraform matrix-terraform-lowest matrix-opentofu matrix-azu
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  %-13s %s\n", $$1, $$2 }' Makefile
 
-demo: ## Apply and destroy an example against a local stand-in for Azure (EXAMPLE=name)
+demo: ## Install, upgrade and destroy an example against a local stand-in for Azure (EXAMPLE=name)
 	@go run ./test/cmd/demo "$$EXAMPLE"
 
 test: ## Run the offline gate

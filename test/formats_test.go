@@ -50,20 +50,19 @@ func TestFluxFindsValuesThatItCannotUse(t *testing.T) {
 		{unusable, plain, `a = { substitute_from = [{ kind = "Secret", name = "flux-system/vars" }] }`, ""},
 		{"suspect_value", git(`reference_value = "origin/main"`), "", ""},
 		{"credential_mismatch", at("http://example.com/a"), "", https},
-		{"credential_mismatch", git(`ssh_known_hosts = "`+knownHosts+`"`) + `, local_auth_reference = "a"`, "", ""},
 		{unusable, at("ssh://ssh.dev.azure.com/org/project/repo"), "", ""},
 		{unusable, at("git@dev.azure.com:v3/org/project/repo"), "", ""},
 		{unusable, at("https://dev.azure.com/org/project"), "", ""},
 		{unusable, at("https://github.com/contoso"), "", ""},
 		{unusable, at("ssh://alice@github.com/contoso/apps"), "", ""},
 		{"", at("ssh://git@ssh.dev.azure.com/v3/org/project/repo"), "", ""},
-		{"", at("org@vs-ssh.visualstudio.com:v3/org/project/repo"), "", ""},
+		{"", at("ssh://org@vs-ssh.visualstudio.com/v3/org/project/repo"), "", ""},
 		{"", at("https://org@dev.azure.com/org/My%20Project/_git/repo"), "", ""},
 		{"", at("git@github.com:contoso/apps.git"), "", ""},
 		{"wrong_format", git(""), "", `ssh_private_key = "` + openSSHKey("aes256-ctr") + `"`},
 		{"", git(""), "", `ssh_private_key = "` + openSSHKey("none") + `"`},
 		{"public_secret", plain, `a = { substitute = { DB_PASSWORD = sensitive("` + secretValue + `") } }`, ""},
-		{"public_secret", plain, `a = { substitute = { storage = "AccountName=a;AccountKey=` + secretValue + `" } }`, ""},
+		{"public_secret", plain, `a = { substitute = { storage = "AccountName=a;AccountKey=YWJjZGVmZ2hpamtsbW5vcA==" } }`, ""},
 		{"", plain, `a = { substitute = { TLS_SECRET = "tls", USE_TOKEN = true, KEY = sensitive("a"), TOKEN_URL = "https://example.com" } }`, ""},
 		{"dependency_cycle", plain, `a = { depends_on = ["b"] }, b = { depends_on = ["c"] }, c = { depends_on = ["a", "all"] }`, ""},
 		{"", plain, `a = { path = "/my apps/v1.2/", depends_on = ["b", "all"], substitute = { _A1 = "a-b" } }, b = { path = ".", depends_on = ["all"] }`, ""},
@@ -84,6 +83,9 @@ func TestFluxFindsValuesThatItCannotUse(t *testing.T) {
 
 	s.call(calls{"flux": call.with(args{"checks": `{ ignore = ["credential_mismatch"] }`})})
 	assert.NotContains(t, s.refuses("[secret_in_url]"), "[credential_mismatch]")
+
+	s.call(calls{"flux": fluxWith("flux", `{ a = { `+git(`ssh_known_hosts = "`+knownHosts+`"`)+`, local_auth_reference = "a", kustomizations = { all = {} } } }`, nil)})
+	s.refuses("is not used beside local_auth_reference")
 }
 
 func TestBackupFindsContentsThatVeleroRefuses(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -49,7 +50,13 @@ func (r rehearsal) run(t *testing.T, test liveTest) (live.Answers, error) {
 	answers, err := test(live.Setup{T: t, Target: target, Deadline: time.Now().Add(live.Lifetime), Open: func(dir string) *workspace.Workspace { return open(t, dir).Workspace }}, ctx)
 	assert.Empty(t, s.azure.IDs())
 	assert.JSONEq(t, "{}", s.azure.DeploymentHistory())
-	assert.Len(t, matching(s.azure.TakeRequests(), "/deletedVaults/aksext-live-"), 1, "the key vault is purged")
+	requests := s.azure.TakeRequests()
+	assert.GreaterOrEqual(t, only(t, requests, "/deletedVaults/aksext-live-").API, "2026-02-01", "the key vault is purged, by an API that is not retiring")
+	for _, request := range matching(requests, "/fluxConfigurations/artifact") {
+		if request.API != "" { // a deployment's write has none
+			assert.GreaterOrEqual(t, request.API, "2024-11-01", "older versions have no OCI source")
+		}
+	}
 	return answers, err
 }
 
@@ -67,7 +74,7 @@ func TestTheLiveTestsPassAgainstTheStandIn(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)
 	parallel(t, "flux", func(t *testing.T) {
-		answers, err := rehearsal{gitToken: secretValue}.run(t, live.Setup.Flux)
+		answers, err := rehearsal{options: fakearm.Options{FillsInDefaults: true}, gitToken: secretValue}.run(t, live.Setup.Flux)
 		require.NoError(t, err)
 		assert.Empty(t, surprises(answers, live.FluxQuestions), answers)
 	})
@@ -78,20 +85,53 @@ func TestTheLiveTestsPassAgainstTheStandIn(t *testing.T) {
 	})
 }
 
-func TestALiveTestRecordsOtherAnswersAndFailsIfAzureDoesNotWait(t *testing.T) {
+// nth matches only the nth request that has the text in its body.
+func nth(n int, text string) func(fakearm.Request) bool {
+	return func(request fakearm.Request) bool {
+		if !strings.Contains(string(request.Body), text) {
+			return false
+		}
+		n--
+		return n == 0
+	}
+}
+
+func TestALiveTestGoesOnAfterOtherAnswersAndThenFails(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)
-	answers, err := rehearsal{options: fakearm.Options{
-		DropsOmittedSettings: true, AnswersInLowerCase: true, NoTrainWhenPinned: true, ReportsFailedVersion: true, IgnoresWait: true,
-	}}.run(t, live.Setup.Flux)
-	assert.ErrorContains(t, err, "an unreachable source did not fail the wait")
+	const sdk = "armkubernetesconfiguration"
+	synced := false
+	answers, err := rehearsal{
+		options: fakearm.Options{
+			DropsOmittedSettings: true, AnswersInLowerCase: true, NoTrainWhenPinned: true, ReportsFailedVersion: true, IgnoresWait: true, HidesProtectedKeys: true,
+		},
+		faults: append(slices.Repeat([]fakearm.Fault{{Method: http.MethodPost, Path: "ResourceGraph", Status: http.StatusOK}}, 121),
+			fakearm.Fault{Method: http.MethodPut, Path: "/extensions/flux", When: nth(3, fakearm.PreviousVersion), Failure: "no way back"},
+			fakearm.Fault{Method: http.MethodPut, Path: "/extensions/flux", When: nth(1, "[odd]"), Failure: "Helm cannot read it"},
+			fakearm.Fault{Method: http.MethodPut, Path: "/extensions/argocd", Failure: "no room"},
+			fakearm.Fault{Method: http.MethodPatch, Path: "/fluxConfigurations/token", Status: http.StatusOK},
+			fakearm.Fault{Method: http.MethodGet, Path: "/fluxConfigurations/public", UserAgent: sdk, When: func(fakearm.Request) bool { synced = true; return false }},
+			fakearm.Fault{Method: http.MethodGet, Path: "/fluxConfigurations/artifact", When: func(fakearm.Request) bool { return synced }, Status: http.StatusNotFound},
+		),
+	}.run(t, live.Setup.Flux)
+	for _, reason := range []string{
+		"no way back", "the upgrade was not stopped", "still missing", "Helm cannot read it", "the plan is not empty", "no room", "1 of the two suspensions",
+		"configurations: an unreachable source did not fail the wait",
+	} {
+		assert.ErrorContains(t, err, reason)
+	}
+	for _, question := range live.FluxQuestions {
+		if question.ReliedOn && !strings.Contains(question.Text, "LIVE_GIT_TOKEN") {
+			assert.ErrorContains(t, err, "it does not hold: "+question.Text)
+		}
+	}
 
 	file := filepath.Join(t.TempDir(), "summary.md")
 	publish(t, file, answers.Table(live.FluxQuestions))
 	table, err := os.ReadFile(file)
 	require.NoError(t, err)
-	assert.Equal(t, 5, strings.Count(string(table), " the stand-in's default."), string(table))
 	assert.Contains(t, string(table), "| The type keeps its letter case | true | <code>false</code> | Make AnswersInLowerCase the stand-in's default. |")
+	assert.Contains(t, string(table), "| modules/argocd installs | true | <code>false</code> | **Fails the run.** ")
 	assert.Contains(t, string(table), "(needs LIVE_GIT_TOKEN) | true | no answer |  |")
 }
 
@@ -110,7 +150,7 @@ func TestALiveTestFailsAndCleansUp(t *testing.T) {
 		test liveTest
 		says string
 	}{
-		"new principal":  {rehearsal{options: fakearm.Options{PutChangesPrincipal: true}}, live.Setup.Flux, "(?s)upgrade: .*principal"},
+		"new principal":  {rehearsal{options: fakearm.Options{PutChangesPrincipal: true}}, live.Setup.Flux, "(?s)change settings: .*principal"},
 		"same version":   {rehearsal{options: fakearm.Options{PutKeepsCurrentVersion: true}}, live.Setup.Flux, `upgrade: current version: ARM has "` + fakearm.PreviousVersion},
 		"ARM disagrees":  {rehearsal{faults: []fakearm.Fault{misreports}}, live.Setup.Flux, `(?s)principal: ARM has "someone-else".*version: ARM has "0.0.1".*ARM returned a value`},
 		"failed install": {rehearsal{faults: []fakearm.Fault{{Method: http.MethodPut, Path: "/extensions/", Failure: "Helm failed"}}}, live.Setup.Flux, "Helm failed"},

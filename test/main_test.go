@@ -31,7 +31,7 @@ func TestMain(m *testing.M) {
 	for name, value := range map[string]string{
 		"test.parallel":    strconv.Itoa(4 * runtime.GOMAXPROCS(0)),
 		"rapid.seed":       "1",
-		"rapid.checks":     "5", // each is a plan
+		"rapid.checks":     "2", // each is a plan of many cases, or a whole history
 		"rapid.nofailfile": "true",
 	} {
 		if err := flag.Set(name, value); err != nil {

@@ -29,6 +29,13 @@ jobs:
           init-shell: none
       - run: make model
 
+  not-live:
+    if: vars.AZURE_CLIENT_ID == ''
+    runs-on: ubuntu-latest
+    timeout-minutes: 5
+    steps:
+      - run: echo "**The live job did not run**, because no Azure is configured. See docs/live-tests.md." >> "$GITHUB_STEP_SUMMARY"
+
   live:
     if: vars.AZURE_CLIENT_ID != ''
     runs-on: ubuntu-latest
@@ -41,7 +48,6 @@ jobs:
       LIVE_AZURE: "1"
       LIVE_LOCATION: ${{ vars.AZURE_LOCATION }}
       LIVE_VM_SIZE: ${{ vars.AZURE_VM_SIZE }}
-      LIVE_OCI_URL: ${{ vars.AZURE_LIVE_OCI_URL }}
       ARM_USE_OIDC: "true"
       ARM_CLIENT_ID: ${{ vars.AZURE_CLIENT_ID }}
       ARM_TENANT_ID: ${{ vars.AZURE_TENANT_ID }}

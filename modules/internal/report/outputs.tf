@@ -1,6 +1,8 @@
 output "verdict" {
   description = "For a precondition of the caller's, which is checked again at apply: whether no finding is an error, and their text."
-  value       = { passed = !local.found.error, message = try(local.texts.error, "None.") }
+
+  # The time is unknown at plan. An output that is wholly known then is not evaluated again at apply.
+  value = { passed = !local.found.error, message = try(local.texts.error, "None."), time = timestamp() }
 }
 
 output "findings" {

@@ -3,6 +3,7 @@ mock_provider "azurerm" {}
 variables {
   name           = "flux"
   extension_type = "microsoft.flux"
+  release        = { release_train = "Stable" }
   rings          = { canary = { extension_version = "1.24.1" } }
 
   clusters = {

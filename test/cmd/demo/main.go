@@ -1,4 +1,4 @@
-// Command demo applies and destroys one example against the local stand-in for Azure.
+// Command demo applies and destroys one example against the local stand-in for Azure. It upgrades the minimal one in between.
 package main
 
 import (
@@ -68,17 +68,39 @@ func demo(name string) (err error) {
 		return err
 	}
 	fmt.Printf("Running examples/%s with the real azurerm provider %s against a local stand-in for Azure.\nNothing is sent to Azure, and the IDs and versions below are made up.\n", name, tf.Providers["azurerm"])
-	return show(ctx, w, azure)
+	return show(ctx, w, azure, name == "minimal")
 }
 
 // show does without Terratest, which needs a running test and logs each command to standard output.
-func show(ctx context.Context, w *workspace.Workspace, azure *fakearm.Server) error {
+func show(ctx context.Context, w *workspace.Workspace, azure *fakearm.Server, upgrades bool) error {
 	if err := w.LinkProviders(); err != nil {
 		return err
 	}
 	if _, err := w.RunInterruptibly(ctx, "get", "-no-color"); err != nil {
 		return err
 	}
+	if err := apply(ctx, w, azure); err != nil {
+		return err
+	}
+	if upgrades {
+		const edit = `release = { extension_version = "1.25.0" }`
+		fmt.Printf("\n== Upgrade, by adding one line to the call\n%s\n", edit)
+		if err := w.Write("main_override.tf", `module "flux" { `+edit+" }\n"); err != nil {
+			return err
+		}
+		if err := apply(ctx, w, azure); err != nil {
+			return err
+		}
+	}
+
+	fmt.Println("\n== Destroy")
+	if _, err := w.RunInterruptibly(ctx, "destroy", "-no-color", "-auto-approve"); err != nil {
+		return err
+	}
+	return printWrites(azure)
+}
+
+func apply(ctx context.Context, w *workspace.Workspace, azure *fakearm.Server) error {
 	for _, step := range []struct {
 		title string
 		args  []string
@@ -92,22 +114,15 @@ func show(ctx context.Context, w *workspace.Workspace, azure *fakearm.Server) er
 			return err
 		}
 	}
-
 	fmt.Println("\n== What Azure would receive")
-	if err := printWrites(azure); err != nil {
-		return err
-	}
-	fmt.Println("\n== Destroy")
-	if _, err := w.RunInterruptibly(ctx, "destroy", "-no-color", "-auto-approve"); err != nil {
-		return err
-	}
 	return printWrites(azure)
 }
 
 func printWrites(azure *fakearm.Server) error {
 	for _, request := range azure.TakeWrites() {
 		fmt.Println(request.Method, request.Path)
-		if len(request.Body) == 0 {
+		// A deployment's body holds secrets, and the write that it makes comes next.
+		if len(request.Body) == 0 || strings.Contains(request.Path, "/Microsoft.Resources/deployments/") {
 			continue
 		}
 		body, err := withoutProtectedSettings(request.Body)

@@ -1,6 +1,7 @@
 package fakearm
 
 import (
+	"maps"
 	"net/http"
 	"net/url"
 	"strings"
@@ -26,6 +27,9 @@ func (s *Server) putConfiguration(call Request) reply {
 	for key := range asked.ConfigurationProtectedSettings {
 		properties.set("configurationProtectedSettings", key, "")
 	}
+	if s.options.HidesProtectedKeys {
+		delete(properties, "configurationProtectedSettings")
+	}
 	sent["properties"] = encode(properties)
 	s.store(call.Path, sent)
 
@@ -46,6 +50,18 @@ func (s *Server) putConfiguration(call Request) reply {
 	answer.set("properties", "provisioningState", "Creating")
 	answer.set("properties", "complianceState", "Pending")
 	return s.accept(http.StatusCreated, call.Path, encode(answer), op)
+}
+
+// patchConfiguration replaces the properties that are sent.
+func (s *Server) patchConfiguration(call Request) reply {
+	stored, exists := s.resources[strings.ToLower(call.Path)]
+	if !exists {
+		return notFound(call.Path)
+	}
+	properties := stored.child("properties")
+	maps.Copy(properties, decode[document](call.Body).child("properties"))
+	stored["properties"] = encode(properties)
+	return s.accept(http.StatusAccepted, call.Path, encode(stored), operation{})
 }
 
 // completeConfiguration names each kustomization, as recorded. It may fill in what the API specification calls defaults.

@@ -144,7 +144,7 @@ func (r *rollout) add(id string, d deployment) error {
 		}
 		shown[name] = declared
 	}
-	entry := document{"id": encode(id), "template": d.Template}
+	entry := document{"id": encode(id), "name": encode(path.Base(id)), "template": d.Template}
 	r.history[strings.ToLower(id)] = entry
 
 	for _, resource := range t.Resources {

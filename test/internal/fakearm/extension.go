@@ -198,7 +198,7 @@ func (s *Server) install(id string, extension Extension) *Extension {
 }
 
 func (s *Server) update(stored *Properties, sent Properties) {
-	if sent.Protected != nil {
+	if len(sent.Protected) > 0 || (sent.Protected != nil && s.options.EmptyMapWipes) {
 		stored.Protected = sent.Protected
 	}
 	if sent.Settings == nil {
@@ -219,6 +219,9 @@ func (s *Server) view(stored *Extension) Extension {
 	p.Protected = map[string]string{}
 	for key := range stored.Properties.Protected {
 		p.Protected[key] = ""
+	}
+	if s.options.HidesProtectedKeys {
+		clear(p.Protected)
 	}
 	if s.options.AnswersInLowerCase {
 		p.Type, p.Train = strings.ToLower(p.Type), strings.ToLower(p.Train)

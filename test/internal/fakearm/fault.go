@@ -9,8 +9,9 @@ import (
 // Fault spoils the next request that matches it, once.
 type Fault struct {
 	Method    string
-	Path      string // a part of the path; empty matches every path
-	UserAgent string // a part of the user agent; empty matches every client
+	Path      string             // a part of the path; empty matches every path
+	UserAgent string             // a part of the user agent; empty matches every client
+	When      func(Request) bool // a further test, asked of each request that matches the others
 
 	Status     int              // refuse with this status and change nothing
 	RetryAfter string           // seconds, sent with the refusal
@@ -42,7 +43,7 @@ func (s *Server) PendingFaults() int {
 
 func (s *Server) takeFault(call Request, userAgent string) Fault {
 	for i, fault := range s.faults {
-		if fault.Method == call.Method && strings.Contains(call.Path, fault.Path) && strings.Contains(userAgent, fault.UserAgent) {
+		if fault.Method == call.Method && strings.Contains(call.Path, fault.Path) && strings.Contains(userAgent, fault.UserAgent) && (fault.When == nil || fault.When(call)) {
 			s.faults = slices.Delete(s.faults, i, i+1)
 			return fault
 		}

@@ -1,5 +1,5 @@
 // Package fakearm is a loopback stand-in for Azure Resource Manager. It shows
-// what the provider sends and plans, not what Azure does. docs/stand-in.md
+// what the provider sends and plans, not what Azure does. docs/live-tests.md
 // gives the evidence for each behaviour.
 package fakearm
 
@@ -45,6 +45,8 @@ type Options struct {
 	PutChangesPrincipal    bool          // a PUT over an extension gives it a new identity
 	IgnoresWait            bool          // a Flux configuration that cannot sync succeeds although it asks to wait
 	PutKeepsCurrentVersion bool          // a PUT over an extension takes the pin and installs nothing
+	EmptyMapWipes          bool          // an update with an empty protected map empties it
+	HidesProtectedKeys     bool          // a read lists no protected key
 	ProtectionStates       []string      // what successive reads of a new backup instance report, if not as recorded
 	FillsInDefaults        bool          // a Flux configuration comes back with ARM's defaults, and with its paths respelt
 	InstallTime            time.Duration // how long an install stays in progress
@@ -55,6 +57,7 @@ type Request struct {
 	Method string
 	Path   string
 	Body   json.RawMessage
+	API    string // its version
 }
 
 // Server is a running stand-in.
@@ -177,7 +180,7 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	if err != nil {
 		return
 	}
-	answer := s.route(r, Request{Method: r.Method, Path: path.Clean(r.URL.Path), Body: body})
+	answer := s.route(r, Request{Method: r.Method, Path: path.Clean(r.URL.Path), Body: body, API: r.URL.Query().Get("api-version")})
 	time.Sleep(answer.delay)
 
 	w.Header().Set("Content-Type", "application/json")
@@ -220,6 +223,8 @@ func (s *Server) manage(call Request, query url.Values, userAgent string) reply 
 		return s.serveExtension(call, fault)
 	case call.Method == http.MethodPut && strings.Contains(id, strings.ToLower(configurationsPath)):
 		return s.putConfiguration(call)
+	case call.Method == http.MethodPatch && strings.Contains(id, strings.ToLower(configurationsPath)):
+		return s.patchConfiguration(call)
 	case call.Method == http.MethodPut && path.Base(path.Dir(id)) == "secrets":
 		return s.putSecret(call)
 	case strings.Contains(id, deploymentsPath):

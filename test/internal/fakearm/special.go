@@ -22,6 +22,14 @@ func RoleDefinitionID(role string) string { return roleDefinitionsPath + guid(ro
 
 func (s *Server) serveSpecial(call Request, query url.Values) (reply, bool) {
 	id := strings.ToLower(call.Path)
+	if id == "/providers/microsoft.resourcegraph/resources" {
+		// The query is not evaluated.
+		var rows []map[string]string
+		for _, extension := range s.extensions {
+			rows = append(rows, map[string]string{"id": extension.ID, "state": strings.ToLower(extension.Properties.State)})
+		}
+		return found(document{"data": encode(rows)}), true
+	}
 	switch path.Base(id) {
 	case "listclusterusercredential":
 		return found(document{}), true

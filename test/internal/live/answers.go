@@ -7,53 +7,81 @@ import (
 )
 
 // Question is something that public evidence leaves open about Azure.
-type Question struct{ Text, Assumed, IfNot string }
+type Question struct {
+	Text, Assumed, IfNot string
+	ReliedOn             bool // by the modules, so that another answer fails the run
+}
 
 // Answers are what a run saw, by the question's text.
 type Answers map[string]string
 
 const (
-	correctTheStandIn = "Correct the stand-in and docs/stand-in.md."
+	correctTheStandIn = "Correct the stand-in and docs/live-tests.md."
 	yes, no           = "true", "false"
 )
 
 func flip(option string) string { return "Make " + option + " the stand-in's default." }
 
-var (
-	letterCaseKept   = Question{"The type keeps its letter case", yes, flip("AnswersInLowerCase")}
-	trainOfAPin      = Question{"The train that a pin reports", "Stable", flip("NoTrainWhenPinned")}
-	identityHasMore  = Question{"The assigned identity has a type or a tenant", no, correctTheStandIn}
-	removedKeyStays  = Question{"A public key that a PATCH leaves out stays", yes, flip("DropsOmittedSettings") + " Drop unmanaged_setting and exposed_secret."}
-	putStatus        = Question{"The status of a PUT over an extension", "200", correctTheStandIn}
-	putKeepsKey      = Question{"That PUT keeps an omitted public key", yes, flip("DropsOmittedSettings")}
-	putKeepsSecrets  = Question{"That PUT keeps omitted protected settings", yes, "Say in docs/upgrades.md that an upgrade wipes the secrets that the call lacks."}
-	putKeepsScope    = Question{"The namespace after a PUT with no scope", "flux-system", flip("ResetsOmittedScope")}
-	failedPutPins    = Question{"A failed PUT leaves its version as the pin", no, flip("ReportsFailedVersion")}
-	failedPatchStays = Question{"A failed PATCH leaves its settings", no, "Correct the stand-in, and A failed update in docs/operations.md."}
-	nullMapKeeps     = Question{"A PATCH with null maps keeps both", yes, correctTheStandIn}
-	secretsReplaced  = Question{"A PATCH replaces the protected map whole", yes, "Correct the stand-in, and Rotate in docs/operations.md."}
-	emptyMapWipes    = Question{"A PATCH with an empty protected map empties it", yes, "Correct the stand-in, and Rotate in docs/operations.md."}
-	secondStatus     = Question{"The status of a second install of one type", "400", correctTheStandIn}
-	parallelInstalls = Question{"Two installs on one cluster at once both succeed", yes, flip("OneInstallPerCluster")}
-	tokenSignsIn     = Question{"A token from Key Vault signs in to Git (needs LIVE_GIT_TOKEN)", yes, "Check the encoding in modules/flux-configuration/main.tf."}
-	failedWaitCode   = Question{"The error code of a wait that runs out", "ExtensionOperationFailed", "Correct the stand-in, and add the code to docs/operations.md."}
-	afterFailedWait  = Question{"The compliance after that", "Non-Compliant", correctTheStandIn}
+func assumed(text, answer, ifNot string) Question { return Question{text, answer, ifNot, false} }
 
-	stateAtCreate = Question{"The state of a backup instance when its create returns", "ConfiguringProtection", correctTheStandIn}
-	weeklyPolicy  = Question{"A weekly policy is accepted", yes, "Take 168 out of the intervals in modules/backup/checks.tf."}
+func reliedOn(text, ifNot string) Question { return Question{text, yes, ifNot, true} }
+
+var (
+	listsSecretKeys  = reliedOn("A read lists the protected keys", "An upgrade cannot see secrets set elsewhere. Say so in docs/upgrades.md.")
+	rollsBack        = reliedOn("An older pin rolls back in place", "Correct docs/upgrades.md.")
+	stopsBeforeWipe  = reliedOn("An upgrade stops before it wipes a secret set elsewhere", "Correct modules/internal/upgrade.")
+	healthQueryFinds = reliedOn("The health query returns the extension", "Correct examples/health-alert/health.kql.")
+	oddStaysText     = reliedOn("The value [odd] arrives as written", "Unless Helm refused it, correct modules/internal/deployment.")
+	nullMapKeeps     = reliedOn("A PATCH with null maps keeps both", "An edit of one map wipes the other. Send both by a deployment.")
+	secretsReplaced  = reliedOn("A PATCH replaces the protected map whole", "Correct Rotate in docs/operations.md, and the message in modules/internal/upgrade.")
+	listsCredential  = reliedOn("A read lists a configuration's credential", "Check that Key Vault's secret arrives, in modules/flux-configuration/deployment.tf.")
+	tokenSignsIn     = reliedOn("A token from Key Vault signs in to Git (needs LIVE_GIT_TOKEN)", "Check the encoding in modules/flux-configuration/deployment.tf.")
+	plansClean       = reliedOn("Fresh Git and OCI configurations plan clean", "Teach modules/flux-configuration/drift.tf Azure's defaults.")
+	suspensionShows  = reliedOn("A suspension made in Azure shows in the plan", "Correct modules/flux-configuration/drift.tf.")
+	argoInstalls     = reliedOn("modules/argocd installs", "Correct its settings.")
+	weeklyPolicy     = reliedOn("A weekly policy is accepted", "Take 168 out of the intervals in modules/backup/checks.tf.")
+
+	letterCaseKept   = assumed("The type keeps its letter case", yes, flip("AnswersInLowerCase"))
+	trainOfAPin      = assumed("The train that a pin reports", "Stable", flip("NoTrainWhenPinned"))
+	identityHasMore  = assumed("The assigned identity has a type or a tenant", no, correctTheStandIn)
+	removedKeyStays  = assumed("A public key that a PATCH leaves out stays", yes, flip("DropsOmittedSettings")+" Drop unmanaged_setting and exposed_secret.")
+	resendRemovesKey = assumed("Sending the call again removes that key", no, "Make it the step of Remove a key in docs/operations.md.")
+	putStatus        = assumed("The status of a PUT over an extension", "200", correctTheStandIn)
+	putKeepsSecrets  = assumed("That PUT keeps omitted protected settings", yes, correctTheStandIn)
+	putKeepsScope    = assumed("The namespace after a PUT with no scope", "flux-system", flip("ResetsOmittedScope"))
+	failedPutPins    = assumed("A failed PUT leaves its version as the pin", no, flip("ReportsFailedVersion"))
+	failedPatchStays = assumed("A failed PATCH leaves its settings", no, correctTheStandIn)
+	emptyMapWipes    = assumed("A PATCH with an empty protected map empties it", no, flip("EmptyMapWipes")+" Correct Rotate in docs/operations.md.")
+	secondStatus     = assumed("The status of a second install of one type", "400", correctTheStandIn)
+	parallelInstalls = assumed("Two installs on one cluster at once both succeed", yes, flip("OneInstallPerCluster"))
+	failedWaitCode   = assumed("The error code of a wait that runs out", "ExtensionOperationFailed", "Correct the stand-in, and add the code to docs/operations.md.")
+	afterFailedWait  = assumed("The compliance after that", "Non-Compliant", correctTheStandIn)
+	stateAtCreate    = assumed("The state of a backup instance when its create returns", "ConfiguringProtection", correctTheStandIn)
 )
 
 // The questions that each test answers.
 var (
 	FluxQuestions = []Question{
-		letterCaseKept, trainOfAPin, identityHasMore, removedKeyStays, putStatus, putKeepsKey, putKeepsSecrets, putKeepsScope, failedPutPins, failedPatchStays,
-		nullMapKeeps, secretsReplaced, emptyMapWipes, secondStatus, parallelInstalls, tokenSignsIn, failedWaitCode, afterFailedWait,
+		listsSecretKeys, rollsBack, stopsBeforeWipe, healthQueryFinds, oddStaysText, nullMapKeeps, secretsReplaced,
+		listsCredential, tokenSignsIn, plansClean, suspensionShows, argoInstalls,
+		letterCaseKept, trainOfAPin, identityHasMore, removedKeyStays, resendRemovesKey, putStatus, putKeepsSecrets, putKeepsScope,
+		failedPutPins, failedPatchStays, emptyMapWipes, secondStatus, parallelInstalls, failedWaitCode, afterFailedWait,
 	}
-	BackupQuestions = []Question{stateAtCreate, weeklyPolicy}
+	BackupQuestions = []Question{weeklyPolicy, stateAtCreate}
 )
 
+// record never stops the run, so that one run answers as much as it can.
 func record[T bool | int | string](r *run, question Question, seen T) {
 	r.answers[question.Text] = fmt.Sprint(seen)
+	if question.ReliedOn && fmt.Sprint(seen) != question.Assumed {
+		r.broken = append(r.broken, fmt.Errorf("the modules rely on this, and it does not hold: %s", question.Text))
+	}
+}
+
+// verify records whether a check passed, and keeps the reason if not.
+func (r *run) verify(question Question, failure error) {
+	record(r, question, failure == nil)
+	r.broken = append(r.broken, failure)
 }
 
 // Table is Markdown with a row for each question. It says what to do where the answer is not the assumed one.
@@ -66,6 +94,9 @@ func (a Answers) Table(questions []Question) string {
 			shown = "no answer"
 		} else if seen != q.Assumed {
 			advice = q.IfNot
+			if q.ReliedOn {
+				advice = "**Fails the run.** " + advice
+			}
 		}
 		table += fmt.Sprintf("| %s | %s | %s | %s |\n", q.Text, q.Assumed, shown, advice)
 	}

@@ -2,17 +2,17 @@ package live
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
-	"fmt"
-	"net/http"
 	"path"
 	"strings"
+
+	"github.com/Azure/azure-sdk-for-go/sdk/resourcemanager/dataprotection/armdataprotection/v3"
+	"github.com/Azure/azure-sdk-for-go/sdk/resourcemanager/resources/armresources/v3"
 
 	"terraform-azurerm-kubernetes-cluster-extension/test/internal/workspace"
 )
 
-const backupVaults = "Microsoft.DataProtection/backupVaults/"
+const clusterAPI, storageAPI = "2024-09-01", "2023-05-01"
 
 type backupVariables struct {
 	ClusterID        string            `json:"cluster_id"`
@@ -22,8 +22,6 @@ type backupVariables struct {
 	SnapshotGroup    string            `json:"snapshot_resource_group_id"`
 	RoleWait         float64           `json:"role_wait_seconds"`
 }
-
-type identified struct{ Identity struct{ PrincipalID string } }
 
 // Backup applies examples/backup to a new cluster, waits until that is protected, and destroys the example.
 func (s Setup) Backup(ctx context.Context) (Answers, error) {
@@ -49,65 +47,82 @@ func (r *run) backUp(ctx context.Context) error {
 	if err := r.terraform(ctx, w, "destroy", "-auto-approve"); err != nil {
 		return err
 	}
-	return confirmGone("backup instance", r.arm.do(ctx, http.MethodGet, instance+backupAPI, ""))
+	_, err = r.instance(ctx, instance)
+	return confirmGone("backup instance", err)
 }
 
 // buildVault makes what the example expects to exist. Soft delete is off, so that the vault can go at once.
 func (r *run) buildVault(ctx context.Context) (backupVariables, error) {
-	vaultID := r.inGroup(backupVaults + r.Name)
 	account := r.inGroup("Microsoft.Storage/storageAccounts/" + strings.ReplaceAll(r.Name, "-", ""))
 	container := account + "/blobServices/default/containers/backups"
+	resources := r.arm.resources.NewClient()
 
-	cluster, clusterErr := send[identified](ctx, r.arm, http.MethodGet, r.clusterID()+clusterAPI, "")
-	vault, vaultErr := send[identified](ctx, r.arm, http.MethodPut, vaultID+backupAPI, fmt.Sprintf(`{"location": %q, "identity": {"type": "SystemAssigned"}, "properties": {
-		"storageSettings": [{"datastoreType": "VaultStore", "type": "LocallyRedundant"}], "securitySettings": {"softDeleteSettings": {"state": "Off"}}
-	}}`, r.Location))
+	cluster, clusterErr := resources.GetByID(ctx, r.clusterID(), clusterAPI, nil)
+	vault, vaultErr := begun(r.arm.backup.NewBackupVaultsClient().BeginCreateOrUpdate(ctx, r.Name, r.Name, armdataprotection.BackupVaultResource{
+		Location: &r.Location,
+		Identity: &armdataprotection.DppIdentityDetails{Type: new("SystemAssigned")},
+		Properties: &armdataprotection.BackupVault{
+			StorageSettings: []*armdataprotection.StorageSetting{{
+				DatastoreType: new(armdataprotection.StorageSettingStoreTypesVaultStore), Type: new(armdataprotection.StorageSettingTypesLocallyRedundant),
+			}},
+			SecuritySettings: &armdataprotection.SecuritySettings{SoftDeleteSettings: &armdataprotection.SoftDeleteSettings{State: new(armdataprotection.SoftDeleteStateOff)}},
+		},
+	}, nil)).result(ctx, r.arm)
+	storage := armresources.GenericResource{Location: &r.Location, Kind: new("StorageV2"), SKU: &armresources.SKU{Name: new("Standard_LRS")}}
 	err := errors.Join(clusterErr, vaultErr,
-		r.arm.do(ctx, http.MethodPut, account+storageAPI, fmt.Sprintf(`{"location": %q, "kind": "StorageV2", "sku": {"name": "Standard_LRS"}}`, r.Location)),
-		r.arm.do(ctx, http.MethodPut, container+storageAPI, "{}"),
+		begun(resources.BeginCreateOrUpdateByID(ctx, account, storageAPI, storage, nil)).wait(ctx, r.arm),
+		begun(resources.BeginCreateOrUpdateByID(ctx, container, storageAPI, armresources.GenericResource{}, nil)).wait(ctx, r.arm),
 	)
 	return backupVariables{
-		ClusterID: r.clusterID(), ClusterPrincipal: cluster.Identity.PrincipalID, Container: container, SnapshotGroup: r.arm.group(r.Name),
-		Vault:    map[string]string{"id": vaultID, "location": r.Location, "principal_id": vault.Identity.PrincipalID},
+		ClusterID: r.clusterID(), ClusterPrincipal: valueOf(valueOf(cluster.Identity).PrincipalID), Container: container, SnapshotGroup: r.groupID(),
+		Vault:    map[string]string{"id": valueOf(vault.ID), "location": r.Location, "principal_id": valueOf(valueOf(vault.Identity).PrincipalID)},
 		RoleWait: r.Target.RoleWait.Seconds(),
 	}, err
 }
 
-func (r *run) awaitProtection(ctx context.Context, w *workspace.Workspace) (instanceID string, err error) {
+func (r *run) instance(ctx context.Context, name string) (armdataprotection.BackupInstance, error) {
+	response, err := r.arm.backup.NewBackupInstancesClient().Get(ctx, r.Name, r.Name, name, nil)
+	return valueOf(response.Properties), err
+}
+
+func (r *run) awaitProtection(ctx context.Context, w *workspace.Workspace) (name string, err error) {
 	outputs, err := output[map[string]struct{ Value string }](r, w, "")
 	if err != nil {
 		return "", err
 	}
 	record(r, stateAtCreate, outputs["protection_state"].Value)
 
-	instanceID = outputs["backup_instance_id"].Value
-	var instance struct {
-		CurrentProtectionState string
-		PolicyInfo             struct{ PolicyID string }
-	}
-	if err := r.until(ctx, func() (string, error) {
-		read, err := send[struct{ Properties json.RawMessage }](ctx, r.arm, http.MethodGet, instanceID+backupAPI, "")
-		if err == nil {
-			err = json.Unmarshal(read.Properties, &instance)
-		}
-		return instance.CurrentProtectionState, err
+	name = path.Base(outputs["backup_instance_id"].Value)
+	var instance armdataprotection.BackupInstance
+	if err := r.until(ctx, func() (state string, err error) {
+		instance, err = r.instance(ctx, name)
+		return string(valueOf(instance.CurrentProtectionState)), err
 	}, "ProtectionConfigured"); err != nil {
 		return "", err
 	}
 	if err := r.terraform(ctx, w, "apply", "-auto-approve", "-refresh-only"); err != nil {
 		return "", err
 	}
-	return instanceID, errors.Join(r.plansNothing(ctx, w), r.probeWeeklyPolicy(ctx, instance.PolicyInfo.PolicyID))
+	return name, errors.Join(r.plansNothing(ctx, w), r.probeWeeklyPolicy(ctx, path.Base(valueOf(valueOf(instance.PolicyInfo).PolicyID))))
 }
 
 // probeWeeklyPolicy copies the example's policy with an interval that Microsoft does not list.
-func (r *run) probeWeeklyPolicy(ctx context.Context, policyID string) error {
-	policy, err := send[struct{ Properties json.RawMessage }](ctx, r.arm, http.MethodGet, policyID+backupAPI, "")
-	before, after, found := strings.Cut(string(policy.Properties), "/PT4H")
+func (r *run) probeWeeklyPolicy(ctx context.Context, name string) error {
+	policies := r.arm.backup.NewBackupPoliciesClient()
+	held, err := policies.Get(ctx, r.Name, r.Name, name, nil)
+	if err != nil {
+		return err
+	}
+	text, err := armdataprotection.BaseBackupPolicyResource{Properties: held.Properties}.MarshalJSON()
+	before, after, found := strings.Cut(string(text), "/PT4H")
 	if !found {
 		return errors.Join(errors.New("the policy in ARM does not run every four hours"), err)
 	}
-	err = r.arm.do(ctx, http.MethodPut, path.Dir(policyID)+"/weekly"+backupAPI, `{"properties": `+before+"/P1W"+after+"}")
-	record(r, weeklyPolicy, err == nil)
-	return answered(err)
+	var weekly armdataprotection.BaseBackupPolicyResource
+	if err := weekly.UnmarshalJSON([]byte(before + "/P1W" + after)); err != nil {
+		return err
+	}
+	_, err = policies.CreateOrUpdate(ctx, r.Name, r.Name, "weekly", weekly, nil)
+	r.verify(weeklyPolicy, err)
+	return nil
 }

@@ -2,79 +2,83 @@ package live
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"net/http"
-	"strings"
 
 	"github.com/Azure/azure-sdk-for-go/sdk/azcore"
 	"github.com/Azure/azure-sdk-for-go/sdk/azcore/arm"
 	"github.com/Azure/azure-sdk-for-go/sdk/azcore/runtime"
+	"github.com/Azure/azure-sdk-for-go/sdk/resourcemanager/dataprotection/armdataprotection/v3"
+	"github.com/Azure/azure-sdk-for-go/sdk/resourcemanager/keyvault/armkeyvault/v2"
+	"github.com/Azure/azure-sdk-for-go/sdk/resourcemanager/kubernetesconfiguration/armkubernetesconfiguration/v2"
+	"github.com/Azure/azure-sdk-for-go/sdk/resourcemanager/resourcegraph/armresourcegraph"
+	"github.com/Azure/azure-sdk-for-go/sdk/resourcemanager/resources/armdeployments"
+	"github.com/Azure/azure-sdk-for-go/sdk/resourcemanager/resources/armresources/v3"
 )
 
-// The API versions of the calls that have no SDK client here.
-const (
-	backupAPI    = "?api-version=2024-04-01"
-	clusterAPI   = "?api-version=2024-09-01"
-	resourcesAPI = "?api-version=2022-09-01"
-	storageAPI   = "?api-version=2023-05-01"
-	vaultAPI     = "?api-version=2023-07-01"
-	versionsAPI  = "?api-version=2024-11-01-preview"
-)
-
-// client sends any call to Resource Manager.
+// client holds the SDK's clients for one subscription.
 type client struct {
-	*arm.Client
-	subscription string
-	polling      *runtime.PollUntilDoneOptions
+	polling *runtime.PollUntilDoneOptions
+
+	resources      *armresources.ClientFactory
+	deployments    *armdeployments.DeploymentsClient
+	backup         *armdataprotection.ClientFactory
+	keyVault       *armkeyvault.ClientFactory
+	graph          *armresourcegraph.Client
+	extensions     *armkubernetesconfiguration.ExtensionsClient
+	configurations *armkubernetesconfiguration.FluxConfigurationsClient
+	raw            *arm.Client // for an extension type's versions, which none of the others lists
 }
 
 func newClient(target Target) (client, error) {
-	inner, err := arm.NewClient("live", "v1.0.0", target.Credential, target.Options)
-	return client{inner, "/subscriptions/" + target.SubscriptionID, &runtime.PollUntilDoneOptions{Frequency: target.Poll}}, err
+	c := client{polling: &runtime.PollUntilDoneOptions{Frequency: target.Poll}}
+	subscription, credential := target.SubscriptionID, target.Credential
+
+	// The SDK's own version has no OCI source.
+	withOCI := valueOf(target.Options)
+	withOCI.APIVersion = "2025-04-01"
+
+	var errs [8]error
+	c.resources, errs[0] = armresources.NewClientFactory(subscription, credential, target.Options)
+	c.deployments, errs[1] = armdeployments.NewDeploymentsClient(subscription, credential, target.Options)
+	c.backup, errs[2] = armdataprotection.NewClientFactory(subscription, credential, target.Options)
+	c.keyVault, errs[3] = armkeyvault.NewClientFactory(subscription, credential, target.Options)
+	c.graph, errs[4] = armresourcegraph.NewClient(credential, target.Options)
+	c.extensions, errs[5] = armkubernetesconfiguration.NewExtensionsClient(subscription, credential, target.Options)
+	c.configurations, errs[6] = armkubernetesconfiguration.NewFluxConfigurationsClient(subscription, credential, &withOCI)
+	c.raw, errs[7] = arm.NewClient("live", "v1.0.0", credential, target.Options)
+	return c, errors.Join(errs[:]...)
 }
 
-func (c client) group(name string) string { return c.subscription + "/resourcegroups/" + name }
-
-// send makes a call with a JSON body, which may be empty, and waits for its result.
-func send[T any](ctx context.Context, c client, method, path, body string) (result T, err error) {
-	request, err := runtime.NewRequest(ctx, method, c.Endpoint()+path)
-	if err == nil && body != "" {
-		err = runtime.MarshalAsJSON(request, json.RawMessage(body))
-	}
-	if err != nil {
-		return result, err
-	}
-	response, err := c.Pipeline().Do(request)
-	if err != nil {
-		return result, err
-	}
-	defer func() { _ = response.Body.Close() }() // it was only read
-	if response.StatusCode >= http.StatusBadRequest {
-		return result, runtime.NewResponseError(response)
-	}
-	poller, err := runtime.NewPoller[T](response, c.Pipeline(), nil)
-	if err != nil {
-		return result, err
-	}
-	return poller.PollUntilDone(ctx, c.polling)
+// operation is what one of the SDK's Begin methods returns.
+type operation[T any] struct {
+	poller *runtime.Poller[T]
+	err    error
 }
 
-func (c client) do(ctx context.Context, method, path, body string) error {
-	_, err := send[struct{}](ctx, c, method, path, body)
+func begun[T any](poller *runtime.Poller[T], err error) operation[T] {
+	return operation[T]{poller, err}
+}
+
+func (o operation[T]) result(ctx context.Context, c client) (result T, err error) {
+	if o.err != nil {
+		return result, o.err
+	}
+	return o.poller.PollUntilDone(ctx, c.polling)
+}
+
+func (o operation[T]) wait(ctx context.Context, c client) error {
+	_, err := o.result(ctx, c)
 	return err
 }
 
-func list[T any](ctx context.Context, c client, path string) (all []T, err error) {
-	for path != "" {
-		page, err := send[struct {
-			Value    []T
-			NextLink string
-		}](ctx, c, http.MethodGet, path, "")
+func pages[T any](ctx context.Context, pager *runtime.Pager[T]) (all []T, err error) {
+	for pager.More() {
+		page, err := pager.NextPage(ctx)
 		if err != nil {
 			return nil, err
 		}
-		all, path = append(all, page.Value...), strings.TrimPrefix(page.NextLink, c.Endpoint())
+		all = append(all, page)
 	}
 	return all, nil
 }

@@ -10,13 +10,12 @@ import (
 
 // posture is the output of examples/complete. Null reads as "".
 type posture struct {
-	ID                    string `json:"id"`
-	CurrentVersion        string `json:"current_version"`
-	AutoUpgrade           bool   `json:"auto_upgrade"`
-	ReleaseTrain          string `json:"release_train"`
-	Namespace             string `json:"namespace"`
-	PrincipalID           string `json:"principal_id"`
-	ProtectedSettingCount int    `json:"protected_setting_count"`
+	ID             string `json:"id"`
+	CurrentVersion string `json:"current_version"`
+	AutoUpgrade    bool   `json:"auto_upgrade"`
+	ReleaseTrain   string `json:"release_train"`
+	Namespace      string `json:"namespace"`
+	PrincipalID    string `json:"principal_id"`
 }
 
 // compare reports every point on which ARM disagrees with the outputs or the settings.
@@ -35,7 +34,6 @@ func compare(outputs posture, settings map[string]string, extension armkubernete
 	agree("current version", valueOf(p.CurrentVersion), outputs.CurrentVersion)
 	agree("auto-upgrade", fmt.Sprint(valueOf(p.AutoUpgradeMinorVersion)), fmt.Sprint(outputs.AutoUpgrade))
 	agree("namespace", valueOf(valueOf(valueOf(p.Scope).Cluster).ReleaseNamespace), outputs.Namespace)
-	agree("number of protected settings", fmt.Sprint(len(p.ConfigurationProtectedSettings)), fmt.Sprint(outputs.ProtectedSettingCount))
 	if outputs.AutoUpgrade {
 		agree("train", valueOf(p.ReleaseTrain), outputs.ReleaseTrain)
 	}

@@ -1,20 +1,18 @@
 package live
 
 import (
-	"cmp"
 	"context"
 	_ "embed"
 	"encoding/base64"
 	"errors"
 	"fmt"
-	"net/http"
 	"os"
 	"path"
 	"path/filepath"
 	"regexp"
 	"strings"
-	"time"
 
+	"github.com/Azure/azure-sdk-for-go/sdk/resourcemanager/keyvault/armkeyvault/v2"
 	"github.com/Azure/azure-sdk-for-go/sdk/resourcemanager/kubernetesconfiguration/armkubernetesconfiguration/v2"
 
 	"terraform-azurerm-kubernetes-cluster-extension/test/internal/workspace"
@@ -23,18 +21,14 @@ import (
 //go:embed configurations/main.tf
 var configurations string
 
-// defaultArtifact is what the Azure CLI's own tests sync.
-const defaultArtifact = "oci://ghcr.io/stefanprodan/manifests/podinfo"
-
-// syncConfigurations installs Flux again, through modules/flux, with three configurations.
+// syncConfigurations installs Flux again, through modules/flux, with three configurations, and then Argo CD.
 func (r *run) syncConfigurations(ctx context.Context) error {
 	// GitHub may refuse a made-up token even for a public repository, so only a real one is waited for.
 	token, wait := r.canary, "0s"
 	if r.Target.GitToken != "" {
 		token, wait = r.Target.GitToken, "10m"
 	}
-	vault := r.inGroup("Microsoft.KeyVault/vaults/" + r.Name)
-	version, err := r.storeToken(ctx, vault, token)
+	version, err := r.storeToken(ctx, token)
 	if err != nil {
 		return err
 	}
@@ -43,40 +37,49 @@ func (r *run) syncConfigurations(ctx context.Context) error {
 		return err
 	}
 	if err := prepare(ctx, r, w, map[string]map[string]string{"run": {
-		"cluster_id": r.clusterID(), "location": r.Location, "artifact_url": cmp.Or(r.Target.ArtifactURL, defaultArtifact),
-		"key_vault_id": vault, "token_version": version, "token_wait": wait,
+		"cluster_id": r.clusterID(), "key_vault_id": r.inGroup("Microsoft.KeyVault/vaults/" + r.Name), "token_version": version, "token_wait": wait,
 	}}); err != nil {
 		return err
 	}
 	if err := r.terraform(ctx, w, "apply", "-auto-approve"); err != nil {
 		return err
 	}
-	if err := errors.Join(r.checkSynced(ctx), holdsNo(w, token), r.plansNothing(ctx, w)); err != nil {
+	if err := errors.Join(r.checkSynced(ctx), holdsNo(w, token)); err != nil {
 		return err
 	}
+	r.verify(plansClean, r.plansNothing(ctx, w))
+	r.verify(argoInstalls, r.installArgoCD(ctx, w))
+	r.verify(suspensionShows, r.suspend(ctx, w))
 	if err := r.failTheWait(ctx, w); err != nil {
+		return err
+	}
+	if err := r.terraform(ctx, w, "destroy", "-auto-approve"); err != nil {
 		return err
 	}
 
 	// The provider refuses to delete a resource group that holds what it does not manage.
-	return errors.Join(r.terraform(ctx, w, "destroy", "-auto-approve"), r.arm.do(ctx, http.MethodDelete, vault+vaultAPI, ""))
+	_, err = r.arm.keyVault.NewVaultsClient().Delete(ctx, r.Name, r.Name, nil)
+	return err
 }
 
 // storeToken goes through Resource Manager, which needs no role on the vault's data and keeps the token out of every state.
-func (r *run) storeToken(ctx context.Context, vault, token string) (version string, err error) {
-	if err := r.arm.do(ctx, http.MethodPut, vault+vaultAPI, fmt.Sprintf(`{"location": %q, "properties": {
-		"tenantId": %q, "sku": {"family": "A", "name": "standard"}, "enableRbacAuthorization": true, "enabledForTemplateDeployment": true
-	}}`, r.Location, r.Target.TerraformEnv["ARM_TENANT_ID"])); err != nil {
+func (r *run) storeToken(ctx context.Context, token string) (version string, err error) {
+	if err := begun(r.arm.keyVault.NewVaultsClient().BeginCreateOrUpdate(ctx, r.Name, r.Name, armkeyvault.VaultCreateOrUpdateParameters{
+		Location: &r.Location,
+		Properties: &armkeyvault.VaultProperties{
+			TenantID: new(r.Target.TerraformEnv["ARM_TENANT_ID"]), EnableRbacAuthorization: new(true), EnabledForTemplateDeployment: new(true),
+			SKU: &armkeyvault.SKU{Family: new(armkeyvault.SKUFamilyA), Name: new(armkeyvault.SKUNameStandard)},
+		},
+	}, nil)).wait(ctx, r.arm); err != nil {
 		return "", err
 	}
-	secret, err := send[struct {
-		Properties struct{ SecretURIWithVersion string }
-	}](ctx, r.arm, http.MethodPut, vault+"/secrets/git-token"+vaultAPI, fmt.Sprintf(`{"properties": {"value": %q}}`, token))
-	return path.Base(secret.Properties.SecretURIWithVersion), err
+	secret, err := r.arm.keyVault.NewSecretsClient().CreateOrUpdate(ctx, r.Name, r.Name, "git-token",
+		armkeyvault.SecretCreateOrUpdateParameters{Properties: &armkeyvault.SecretProperties{Value: &token}}, nil)
+	return path.Base(valueOf(valueOf(secret.Properties).SecretURIWithVersion)), err
 }
 
 func (r *run) configuration(ctx context.Context, name string) (armkubernetesconfiguration.FluxConfigurationProperties, error) {
-	response, err := r.sdk.NewFluxConfigurationsClient().Get(ctx, r.Name, clusterProvider, clusterType, r.Name, name, nil)
+	response, err := r.arm.configurations.Get(ctx, r.Name, clusterProvider, clusterType, r.Name, name, nil)
 	return valueOf(response.Properties), err
 }
 
@@ -89,9 +92,11 @@ func (r *run) checkSynced(ctx context.Context) error {
 		return errors.Join(fmt.Errorf("after the wait, the OCI configuration is a %s that is %s", valueOf(artifact.SourceKind), valueOf(artifact.ComplianceState)), err)
 	}
 	token, err := r.configuration(ctx, "token")
-	if _, arrived := token.ConfigurationProtectedSettings["httpsKey"]; !arrived {
-		return errors.Join(errors.New("ARM lists no httpsKey for the configuration whose token is in Key Vault"), err)
+	if err != nil {
+		return err
 	}
+	_, listed := token.ConfigurationProtectedSettings["httpsKey"]
+	record(r, listsCredential, listed)
 	if r.Target.GitToken != "" {
 		record(r, tokenSignsIn, valueOf(token.ComplianceState) == compliant)
 	}
@@ -101,18 +106,38 @@ func (r *run) checkSynced(ctx context.Context) error {
 	}, string(compliant))
 }
 
-// until reads a state until it is the wanted one, and gives up after 120 polls.
-func (r *run) until(ctx context.Context, read func() (string, error), wanted string) error {
-	for tries := 120; ; tries-- {
-		state, err := read()
-		if err != nil || state == wanted {
+func (r *run) installArgoCD(ctx context.Context, w *workspace.Workspace) error {
+	if err := r.terraform(ctx, w, "apply", "-auto-approve", "-var=argocd=true"); err != nil {
+		return err
+	}
+	return r.until(ctx, func() (string, error) {
+		extension, err := r.read(ctx, "argocd")
+		return string(valueOf(valueOf(extension.Properties).ProvisioningState)), err
+	}, "Succeeded")
+}
+
+// suspend stops the OCI and the Git configuration behind Terraform's back. The plan must name that for both.
+func (r *run) suspend(ctx context.Context, w *workspace.Workspace) error {
+	patch := armkubernetesconfiguration.FluxConfigurationPatch{Properties: &armkubernetesconfiguration.FluxConfigurationPatchProperties{Suspend: new(true)}}
+	for _, name := range []string{"artifact", "token"} {
+		if err := begun(r.arm.configurations.BeginUpdate(ctx, r.Name, clusterProvider, clusterType, r.Name, name, patch, nil)).wait(ctx, r.arm); err != nil {
 			return err
 		}
-		if tries == 0 || ctx.Err() != nil {
-			return fmt.Errorf("the state is still %s, and not %s", state, wanted)
-		}
-		time.Sleep(r.Target.Poll)
 	}
+	plan, err := r.plan(ctx, w)
+	if err != nil {
+		return err
+	}
+	shown := 0
+	for _, deployment := range deploymentsIn(plan) {
+		if tags, _ := deployment["tags"].(map[string]any); tags["continuous_reconciliation_enabled"] == "false in Azure" {
+			shown++
+		}
+	}
+	if shown != 2 {
+		return fmt.Errorf("the plan shows %d of the two suspensions", shown)
+	}
+	return nil
 }
 
 func holdsNo(w *workspace.Workspace, token string) error {
@@ -127,7 +152,7 @@ var errorCode = regexp.MustCompile(`(?i)"?code"?[:=]\s*"(\w+)"`)
 
 func (r *run) failTheWait(ctx context.Context, w *workspace.Workspace) error {
 	failure := r.terraform(ctx, w, "apply", "-auto-approve", "-var=unreachable=true")
-	if failure == nil || !strings.Contains(failure.Error(), "module.artifact.azurerm_subscription_template_deployment") {
+	if failure == nil || !strings.Contains(failure.Error(), "module.artifact.module.deployment.azurerm_subscription_template_deployment") {
 		return errors.Join(errors.New("an unreachable source did not fail the wait"), failure)
 	}
 	if codes := errorCode.FindAllStringSubmatch(failure.Error(), -1); codes != nil {

@@ -4,12 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
-	"slices"
+	"os"
+	"path/filepath"
+	"strings"
 
 	"github.com/Azure/azure-sdk-for-go/sdk/resourcemanager/kubernetesconfiguration/armkubernetesconfiguration/v2"
-	"github.com/hashicorp/go-version"
-	tfjson "github.com/hashicorp/terraform-json"
+	"github.com/Azure/azure-sdk-for-go/sdk/resourcemanager/resourcegraph/armresourcegraph"
 
 	"terraform-azurerm-kubernetes-cluster-extension/test/internal/workspace"
 )
@@ -18,19 +18,24 @@ const (
 	address    = "module.flux.azurerm_kubernetes_cluster_extension.this"
 	keptKey    = "helm-controller.detectDrift"
 	removedKey = "source-controller.log-level"
-
-	// Flux reads no such key. A template would take the value for an expression.
-	oddKey, oddValue = "liveTest", "[odd]"
 )
 
-type properties = armkubernetesconfiguration.ExtensionProperties
+type (
+	properties = armkubernetesconfiguration.ExtensionProperties
+	changes    = armkubernetesconfiguration.PatchExtensionProperties
+	settings   = map[string]*string
+)
 
-// Flux takes examples/complete from install through an upgrade to destroy, and syncs configurations on its cluster.
+// Flux takes examples/complete from install through its upgrades to destroy, and syncs configurations on its cluster.
 func (s Setup) Flux(ctx context.Context) (Answers, error) {
 	return s.run(ctx,
+		step{"versions", (*run).listVersions},
 		step{"install", (*run).install},
 		step{"change settings", (*run).changeSettings},
 		step{"upgrade", (*run).upgrade},
+		step{"secret set elsewhere", (*run).upgradeOverASecret},
+		step{"health", (*run).queryHealth},
+		step{"odd value", (*run).sendAnOddValue},
 		step{"probe", (*run).probe},
 		step{"uninstall", (*run).uninstall},
 		step{"configurations", (*run).syncConfigurations},
@@ -39,77 +44,81 @@ func (s Setup) Flux(ctx context.Context) (Answers, error) {
 	)
 }
 
-// lastTwoVersions gives the version of Flux before the newest, and the newest.
-func (r *run) lastTwoVersions(ctx context.Context) (previous, newest string, err error) {
-	listed, err := list[struct {
-		Properties struct{ Version *version.Version }
-	}](ctx, r.arm,
-		r.clusterID()+"/providers/Microsoft.KubernetesConfiguration/extensionTypes/microsoft.flux/versions"+versionsAPI+"&releaseTrain=stable")
-	var versions []*version.Version
-	for _, entry := range listed {
-		versions = append(versions, entry.Properties.Version)
-	}
-	if len(versions) < 2 {
-		return "", "", errors.Join(errors.New("ARM lists fewer than two versions of Flux"), err)
-	}
-	slices.SortFunc(versions, func(a, b *version.Version) int { return b.Compare(a) })
-	return versions[1].Original(), versions[0].Original(), nil
-}
-
-func (r *run) install(ctx context.Context) (err error) {
-	if r.Version, _, err = r.lastTwoVersions(ctx); err != nil {
-		return err
-	}
-	r.Settings = map[string]string{keptKey: "true", removedKey: "debug", oddKey: oddValue}
+func (r *run) install(ctx context.Context) error {
+	r.Version = r.previous
+	r.Settings = map[string]string{keptKey: "true", removedKey: "debug"}
 	r.Protected = map[string]string{"key" + r.canary: "value" + r.canary}
-	extension, err := r.apply(ctx, tfjson.Actions.Create)
+	extension, err := r.apply(ctx, 0)
 	if err != nil {
 		return err
 	}
 	identity := valueOf(extension.AksAssignedIdentity)
+	r.principal = valueOf(identity.PrincipalID)
+	record(r, listsSecretKeys, len(extension.ConfigurationProtectedSettings) == len(r.Protected))
 	record(r, letterCaseKept, valueOf(extension.ExtensionType) == "Microsoft.Flux")
 	record(r, trainOfAPin, valueOf(extension.ReleaseTrain))
 	record(r, identityHasMore, identity.Type != nil || identity.TenantID != nil)
 	return r.plansNothing(ctx, r.complete)
 }
 
+// changeSettings edits one key and removes another, and then sends the call again.
 func (r *run) changeSettings(ctx context.Context) error {
-	r.Settings = map[string]string{keptKey: "false", oddKey: oddValue}
-	extension, err := r.apply(ctx, tfjson.Actions.Update)
+	r.Settings = map[string]string{keptKey: "false"}
+	_, failure := r.apply(ctx, 0)
+	if failure != nil && !strings.Contains(failure.Error(), "[unmanaged_setting]") {
+		return failure
+	}
+	patched, err := r.read(ctx, "flux")
 	if err != nil {
 		return err
 	}
-	record(r, removedKeyStays, extension.ConfigurationSettings[removedKey] != nil)
-	r.Settings[removedKey] = "debug" // so that later plans are empty, whatever Azure did with it
+	stays := valueOf(patched.Properties).ConfigurationSettings[removedKey] != nil
+	record(r, removedKeyStays, stays)
+	if stays != (failure != nil) {
+		return fmt.Errorf("the apply must fail just if Azure keeps the removed key. Kept: %t. Failed: %t", stays, !stays)
+	}
+
+	r.Resend = "1"
+	resent, err := r.apply(ctx, 1)
+	if err != nil {
+		return err
+	}
+	if stays {
+		record(r, resendRemovesKey, resent.ConfigurationSettings[removedKey] == nil)
+	}
+	r.Settings[removedKey] = "debug" // so that later applies pass, whatever Azure did with it
 	return nil
 }
 
-// upgrade moves in place to the newest version, and then to the Stable train.
-func (r *run) upgrade(ctx context.Context) error {
-	_, newest, err := r.lastTwoVersions(ctx)
+// queryHealth waits, because Resource Graph lags.
+func (r *run) queryHealth(ctx context.Context) error {
+	query, err := os.ReadFile(filepath.Join(r.complete.Dir, "..", "health-alert", "health.kql"))
 	if err != nil {
 		return err
 	}
-	installed, err := r.read(ctx)
-	if err != nil {
-		return err
-	}
-	before := valueOf(installed.Properties)
-	for _, pin := range []string{newest, ""} {
-		r.Version = pin
-		after, err := r.apply(ctx, func(a tfjson.Actions) bool { return a.NoOp() || a.Update() })
-		switch {
-		case err != nil:
-			return err
-		case valueOf(after.CurrentVersion) != newest || valueOf(before.CurrentVersion) == newest:
-			return fmt.Errorf("currentVersion went from %q to %q, and not up to %q", valueOf(before.CurrentVersion), valueOf(after.CurrentVersion), newest)
-		case valueOf(after.Version) != pin:
-			return fmt.Errorf("ARM has the pin %q, expected %q", valueOf(after.Version), pin)
-		case valueOf(valueOf(after.AksAssignedIdentity).PrincipalID) != valueOf(valueOf(before.AksAssignedIdentity).PrincipalID):
-			return errors.New("the principal changed, so the upgrade was not in place")
+	id := r.clusterID() + "/providers/Microsoft.KubernetesConfiguration/extensions/flux"
+	r.verify(healthQueryFinds, r.until(ctx, func() (string, error) {
+		response, err := r.arm.graph.Resources(ctx, armresourcegraph.QueryRequest{Query: new(string(query)), Subscriptions: []*string{&r.Target.SubscriptionID}}, nil)
+		rows, _ := response.Data.([]any)
+		for _, row := range rows {
+			if columns, _ := row.(map[string]any); strings.EqualFold(fmt.Sprint(columns["id"]), id) {
+				return fmt.Sprint(columns["state"]), err
+			}
 		}
+		return "missing", err
+	}, "succeeded"))
+	return nil
+}
+
+// sendAnOddValue comes late, because Helm may refuse it. Flux reads no such key, and a template would take the value for an expression.
+func (r *run) sendAnOddValue(ctx context.Context) error {
+	r.Settings["liveTest"], r.Resend = "[odd]", "2"
+	_, err := r.apply(ctx, 1)
+	r.verify(oddStaysText, err)
+	if err == nil {
+		return nil
 	}
-	return r.plansNothing(ctx, r.complete)
+	return answered(r.patch(ctx, changes{ConfigurationSettings: settings{"liveTest": new("plain")}}))
 }
 
 // uninstall comes before the cluster goes, since the extension would then be "not found" whatever the module did.
@@ -117,7 +126,7 @@ func (r *run) uninstall(ctx context.Context) error {
 	if err := r.terraform(ctx, r.complete, "destroy", "-auto-approve", "-target="+address); err != nil {
 		return err
 	}
-	_, err := r.read(ctx)
+	_, err := r.read(ctx, "flux")
 	return confirmGone("extension", err)
 }
 
@@ -125,25 +134,26 @@ func (r *run) destroy(ctx context.Context) error {
 	if err := r.terraform(ctx, r.complete, "destroy", "-auto-approve"); err != nil {
 		return err
 	}
-	return confirmGone("resource group", r.arm.do(ctx, http.MethodGet, r.arm.group(r.Name)+resourcesAPI, ""))
+	_, err := r.arm.resources.NewResourceGroupsClient().Get(ctx, r.Name, nil)
+	return confirmGone("resource group", err)
 }
 
-// apply checks what the plan does to the extension, applies it, and holds the outputs against ARM.
-func (r *run) apply(ctx context.Context, expected func(tfjson.Actions) bool) (*properties, error) {
+// apply checks that the plan deletes no extension and runs so many deployments, applies it, and holds the outputs against ARM.
+func (r *run) apply(ctx context.Context, deployments int) (*properties, error) {
 	if err := workspace.SetVariables(r.complete, r.variables); err != nil {
 		return nil, err
 	}
-	if err := r.terraform(ctx, r.complete, "plan", "-out=live.tfplan"); err != nil {
-		return nil, err
-	}
-	plan, err := r.complete.ShowPlan(r.T, "live.tfplan")
+	plan, err := r.plan(ctx, r.complete)
 	if err != nil {
 		return nil, err
 	}
 	for _, change := range plan.ResourceChanges {
-		if change.Address == address && !expected(change.Change.Actions) {
-			return nil, fmt.Errorf("the plan would %v the extension", change.Change.Actions)
+		if actions := change.Change.Actions; change.Address == address && (actions.Delete() || actions.Replace()) {
+			return nil, errors.New("the plan would uninstall the extension")
 		}
+	}
+	if planned := len(deploymentsIn(plan)); planned != deployments {
+		return nil, fmt.Errorf("the plan would run %d deployments, and not %d", planned, deployments)
 	}
 	if err := r.terraform(ctx, r.complete, "apply", "live.tfplan"); err != nil {
 		return nil, err
@@ -153,14 +163,14 @@ func (r *run) apply(ctx context.Context, expected func(tfjson.Actions) bool) (*p
 	if err != nil {
 		return nil, err
 	}
-	extension, err := r.read(ctx)
+	extension, err := r.read(ctx, "flux")
 	if err != nil {
 		return nil, err
 	}
 	return extension.Properties, compare(outputs, r.Settings, extension)
 }
 
-func (r *run) read(ctx context.Context) (armkubernetesconfiguration.Extension, error) {
-	response, err := r.sdk.NewExtensionsClient().Get(ctx, r.Name, clusterProvider, clusterType, r.Name, "flux", nil)
+func (r *run) read(ctx context.Context, name string) (armkubernetesconfiguration.Extension, error) {
+	response, err := r.arm.extensions.Get(ctx, r.Name, clusterProvider, clusterType, r.Name, name, nil)
 	return response.Extension, err
 }

@@ -22,18 +22,12 @@ func answered(err error) error {
 }
 
 func (r *run) probe(ctx context.Context) error {
-	_, newest, err := r.lastTwoVersions(ctx)
-	if err != nil {
-		return err
-	}
 	status, err := r.put(ctx, "second", properties{ExtensionType: new("Microsoft.Flux"), AutoUpgradeMinorVersion: new(true)})
 	if answered(err) != nil {
 		return err
 	}
 	record(r, secondStatus, status)
 
-	type settings = map[string]*string
-	type changes = armkubernetesconfiguration.PatchExtensionProperties
 	patch := func(sent changes) func() error { return func() error { return r.patch(ctx, sent) } }
 	pin := func(version string) func() error {
 		return func() (err error) {
@@ -51,9 +45,8 @@ func (r *run) probe(ctx context.Context) error {
 		{patch(changes{ConfigurationProtectedSettings: settings{"other": new("value")}}), func(after properties) {
 			record(r, secretsReplaced, len(after.ConfigurationProtectedSettings) == 1)
 		}},
-		{pin(newest), func(after properties) {
+		{pin(r.newest), func(after properties) {
 			record(r, putStatus, status)
-			record(r, putKeepsKey, after.ConfigurationSettings[removedKey] != nil)
 			record(r, putKeepsSecrets, len(after.ConfigurationProtectedSettings) > 0)
 			record(r, putKeepsScope, valueOf(valueOf(valueOf(after.Scope).Cluster).ReleaseNamespace))
 		}},
@@ -68,7 +61,7 @@ func (r *run) probe(ctx context.Context) error {
 		if err := answered(p.write()); err != nil {
 			return err
 		}
-		after, err := r.read(ctx)
+		after, err := r.read(ctx, "flux")
 		if err != nil {
 			return err
 		}
@@ -94,18 +87,11 @@ func (r *run) probeParallelInstalls(ctx context.Context) error {
 // put returns the status of the first answer, and waits for the result.
 func (r *run) put(ctx context.Context, name string, sent properties) (int, error) {
 	var first *http.Response
-	poller, err := r.sdk.NewExtensionsClient().BeginCreate(policy.WithCaptureResponse(ctx, &first), r.Name, clusterProvider, clusterType, r.Name, name,
-		armkubernetesconfiguration.Extension{Properties: &sent}, nil)
-	if err == nil {
-		_, err = poller.PollUntilDone(ctx, r.arm.polling)
-	}
+	err := begun(r.arm.extensions.BeginCreate(policy.WithCaptureResponse(ctx, &first), r.Name, clusterProvider, clusterType, r.Name, name,
+		armkubernetesconfiguration.Extension{Properties: &sent}, nil)).wait(ctx, r.arm)
 	return valueOf(first).StatusCode, err
 }
 
-func (r *run) patch(ctx context.Context, sent armkubernetesconfiguration.PatchExtensionProperties) error {
-	poller, err := r.sdk.NewExtensionsClient().BeginUpdate(ctx, r.Name, clusterProvider, clusterType, r.Name, "flux", armkubernetesconfiguration.PatchExtension{Properties: &sent}, nil)
-	if err == nil {
-		_, err = poller.PollUntilDone(ctx, r.arm.polling)
-	}
-	return err
+func (r *run) patch(ctx context.Context, sent changes) error {
+	return begun(r.arm.extensions.BeginUpdate(ctx, r.Name, clusterProvider, clusterType, r.Name, "flux", armkubernetesconfiguration.PatchExtension{Properties: &sent}, nil)).wait(ctx, r.arm)
 }

@@ -10,9 +10,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/Azure/azure-sdk-for-go/sdk/resourcemanager/kubernetesconfiguration/armkubernetesconfiguration/v2"
 	"github.com/gruntwork-io/terratest/modules/terraform"
 	"github.com/gruntwork-io/terratest/modules/testing"
+	tfjson "github.com/hashicorp/terraform-json"
 
 	"terraform-azurerm-kubernetes-cluster-extension/test/internal/workspace"
 )
@@ -50,11 +50,13 @@ type variables struct {
 type run struct {
 	Setup
 	variables
-	arm      client
-	sdk      *armkubernetesconfiguration.ClientFactory
-	complete *workspace.Workspace
-	canary   string // is in every made-up secret
-	answers  Answers
+	arm              client
+	complete         *workspace.Workspace
+	canary           string // is in every made-up secret
+	previous, newest string // versions of Flux
+	principal        string // of Flux, as installed
+	answers          Answers
+	broken           []error // the answers that differ from what the modules rely on
 }
 
 type step struct {
@@ -78,15 +80,12 @@ func (s Setup) run(ctx context.Context, steps ...step) (answers Answers, err err
 	if r.arm, err = newClient(s.Target); err != nil {
 		return nil, err
 	}
-	if r.sdk, err = armkubernetesconfiguration.NewClientFactory(s.Target.SubscriptionID, s.Target.Credential, s.Target.Options); err != nil {
-		return nil, err
-	}
 
 	// Through ARM, because a failed apply can leave resources that the state lacks.
 	defer func() {
 		cleanup, cancel := context.WithDeadline(context.WithoutCancel(ctx), s.Deadline.Add(-time.Minute))
 		defer cancel()
-		err = errors.Join(err, r.arm.cleanUp(cleanup, r.Name, r.Location))
+		err = errors.Join(errors.Join(r.broken...), err, r.arm.cleanUp(cleanup, r.Name, r.Location))
 	}()
 
 	work, cancel := context.WithDeadline(ctx, s.Deadline.Add(-CleanupTime))
@@ -107,8 +106,12 @@ func (r *run) buildCluster(ctx context.Context) error {
 	return r.terraform(ctx, r.complete, "apply", "-auto-approve", "-target=azurerm_kubernetes_cluster_node_pool.user")
 }
 
+func (r *run) groupID() string {
+	return "/subscriptions/" + r.Target.SubscriptionID + "/resourcegroups/" + r.Name
+}
+
 // inGroup is the ID of a resource in the run's group, such as "Microsoft.KeyVault/vaults/a".
-func (r *run) inGroup(resource string) string { return r.arm.group(r.Name) + "/providers/" + resource }
+func (r *run) inGroup(resource string) string { return r.groupID() + "/providers/" + resource }
 
 func (r *run) clusterID() string {
 	return r.inGroup(clusterProvider + "/" + clusterType + "/" + r.Name)
@@ -136,6 +139,38 @@ func (r *run) plansNothing(ctx context.Context, w *workspace.Workspace) error {
 		return fmt.Errorf("the plan is not empty: %w", err)
 	}
 	return nil
+}
+
+// plan saves a plan as live.tfplan, and returns it.
+func (r *run) plan(ctx context.Context, w *workspace.Workspace) (tfjson.Plan, error) {
+	if err := r.terraform(ctx, w, "plan", "-out=live.tfplan"); err != nil {
+		return tfjson.Plan{}, err
+	}
+	return w.ShowPlan(r.T, "live.tfplan")
+}
+
+// deploymentsIn gives the values of the deployments that a plan would run.
+func deploymentsIn(plan tfjson.Plan) (planned []map[string]any) {
+	for _, change := range plan.ResourceChanges {
+		if after, ok := change.Change.After.(map[string]any); ok && change.Type == "azurerm_subscription_template_deployment" && change.Change.Actions.Create() {
+			planned = append(planned, after)
+		}
+	}
+	return planned
+}
+
+// until reads a state until it is the wanted one, and gives up after 120 polls.
+func (r *run) until(ctx context.Context, read func() (string, error), wanted string) error {
+	for tries := 120; ; tries-- {
+		state, err := read()
+		if err != nil || state == wanted {
+			return err
+		}
+		if tries == 0 || ctx.Err() != nil {
+			return fmt.Errorf("the state is still %s, and not %s", state, wanted)
+		}
+		time.Sleep(r.Target.Poll)
+	}
 }
 
 // terraform runs a command whose output people read, which must not hold the canary.

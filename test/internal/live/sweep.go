@@ -2,13 +2,12 @@ package live
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"net/http"
-	"strconv"
 	"strings"
 	"time"
+
+	"github.com/Azure/azure-sdk-for-go/sdk/resourcemanager/resources/armresources/v3"
 )
 
 // The tags that mark a resource group as this test's to delete.
@@ -19,11 +18,6 @@ const (
 	RunTag     = "workflow-run"
 )
 
-type resource struct {
-	ID, Name, Location, ManagedBy string
-	Tags                          map[string]string
-}
-
 // Sweep cleans up after the runs that have expired or were part of this workflow
 // run, which a kill left behind. It returns the names of their resource groups.
 func Sweep(ctx context.Context, target Target, now time.Time) (swept []string, err error) {
@@ -31,58 +25,65 @@ func Sweep(ctx context.Context, target Target, now time.Time) (swept []string, e
 	if err != nil {
 		return nil, err
 	}
-	groups, err := list[resource](ctx, c, c.subscription+"/resourcegroups"+resourcesAPI)
-	for _, group := range groups {
-		if !isLeftOver(group, now, target.RunID) {
-			continue
-		}
-		if failure := c.cleanUp(ctx, group.Name, group.Location); failure != nil {
-			err = errors.Join(err, failure)
-		} else {
-			swept = append(swept, group.Name)
+	listed, err := pages(ctx, c.resources.NewResourceGroupsClient().NewListPager(nil))
+	for _, page := range listed {
+		for _, group := range page.Value {
+			if !isLeftOver(group, now, target.RunID) {
+				continue
+			}
+			if failure := c.cleanUp(ctx, *group.Name, *group.Location); failure != nil {
+				err = errors.Join(err, failure)
+			} else {
+				swept = append(swept, *group.Name)
+			}
 		}
 	}
 	return swept, err
 }
 
 // A group that another resource manages, such as a cluster's node group, goes with its owner.
-func isLeftOver(group resource, now time.Time, runID string) bool {
-	expires, err := time.Parse(time.RFC3339, group.Tags[ExpiresTag])
-	over := (err == nil && expires.Before(now)) || (runID != "" && group.Tags[RunTag] == runID)
-	return over && group.Tags[OwnerTag] == Owner && group.ManagedBy == ""
+func isLeftOver(group *armresources.ResourceGroup, now time.Time, runID string) bool {
+	expires, err := time.Parse(time.RFC3339, valueOf(group.Tags[ExpiresTag]))
+	over := (err == nil && expires.Before(now)) || (runID != "" && valueOf(group.Tags[RunTag]) == runID)
+	return over && valueOf(group.Tags[OwnerTag]) == Owner && valueOf(group.ManagedBy) == ""
 }
 
 // cleanUp deletes a run's resource group, with what would block that and what would outlive it.
 // It goes on after a failure, since the cluster costs money.
 func (c client) cleanUp(ctx context.Context, name, location string) error {
-	var failures []error
-	attempt := func(method, path string) { failures = append(failures, gone(c.do(ctx, method, path, ""))) }
-
-	instances, err := list[resource](ctx, c, c.group(name)+"/providers/"+backupVaults+name+"/backupInstances"+backupAPI)
-	failures = append(failures, gone(err))
-	for _, instance := range instances {
-		attempt(http.MethodDelete, instance.ID+backupAPI)
-	}
-	attempt(http.MethodDelete, c.group(name)+resourcesAPI)
-	attempt(http.MethodPost, c.subscription+"/providers/Microsoft.KeyVault/locations/"+strings.ReplaceAll(location, " ", "")+"/deletedVaults/"+name+"/purge"+vaultAPI)
-
-	// The modules' deployments are kept by the subscription, and name the group in a parameter.
-	deployments, err := list[struct {
-		ID         string
-		Properties struct {
-			Parameters struct {
-				Group struct{ Value json.RawMessage }
-			}
-		}
-	}](ctx, c, c.subscription+"/providers/Microsoft.Resources/deployments"+resourcesAPI)
-	failures = append(failures, err)
-	for _, deployment := range deployments {
-		if string(deployment.Properties.Parameters.Group.Value) == strconv.Quote(name) {
-			attempt(http.MethodDelete, deployment.ID+resourcesAPI)
-		}
-	}
-	if err := errors.Join(failures...); err != nil {
+	if err := errors.Join(
+		c.deleteBackupInstances(ctx, name),
+		gone(begun(c.resources.NewResourceGroupsClient().BeginDelete(ctx, name, nil)).wait(ctx, c)),
+		gone(begun(c.keyVault.NewVaultsClient().BeginPurgeDeleted(ctx, name, strings.ReplaceAll(location, " ", ""), nil)).wait(ctx, c)),
+		c.deleteDeployments(ctx, name),
+	); err != nil {
 		return fmt.Errorf("cleaning up %s: %w", name, err)
 	}
 	return nil
+}
+
+func (c client) deleteBackupInstances(ctx context.Context, name string) error {
+	instances := c.backup.NewBackupInstancesClient()
+	listed, err := pages(ctx, instances.NewListPager(name, name, nil))
+	err = gone(err)
+	for _, page := range listed {
+		for _, instance := range page.Value {
+			err = errors.Join(err, gone(begun(instances.BeginDelete(ctx, name, name, *instance.Name, nil)).wait(ctx, c)))
+		}
+	}
+	return err
+}
+
+// The modules' deployments are kept by the subscription, and name the group in a parameter.
+func (c client) deleteDeployments(ctx context.Context, group string) error {
+	listed, err := pages(ctx, c.deployments.NewListAtSubscriptionScopePager(nil))
+	for _, page := range listed {
+		for _, deployment := range page.Value {
+			parameters, _ := valueOf(deployment.Properties).Parameters.(map[string]any)
+			if parameter, _ := parameters["group"].(map[string]any); parameter["value"] == group {
+				err = errors.Join(err, gone(begun(c.deployments.BeginDeleteAtSubscriptionScope(ctx, *deployment.Name, nil)).wait(ctx, c)))
+			}
+		}
+	}
+	return err
 }

@@ -30,7 +30,6 @@ type Target struct {
 	Location, VMSize string // empty for the defaults
 	RunID            string // of the workflow, if there is one
 	GitToken         string // any that GitHub accepts, or empty
-	ArtifactURL      string // of public OCI manifests; empty for the default
 
 	Poll, RoleWait time.Duration
 }
@@ -68,7 +67,7 @@ func Azure(env map[string]string) (Target, error) {
 	credential, err := signIn()
 	return Target{
 		SubscriptionID: env["ARM_SUBSCRIPTION_ID"], Credential: credential, TerraformEnv: env,
-		Location: env["LIVE_LOCATION"], VMSize: env["LIVE_VM_SIZE"], RunID: env["GITHUB_RUN_ID"], GitToken: env["LIVE_GIT_TOKEN"], ArtifactURL: env["LIVE_OCI_URL"],
+		Location: env["LIVE_LOCATION"], VMSize: env["LIVE_VM_SIZE"], RunID: env["GITHUB_RUN_ID"], GitToken: env["LIVE_GIT_TOKEN"],
 		Poll: 10 * time.Second, RoleWait: 5 * time.Minute,
 	}, err
 }

@@ -17,11 +17,17 @@ provider "azurerm" {
 
 variable "run" {
   description = "What the test has made and chosen."
-  type        = object({ cluster_id = string, location = string, artifact_url = string, key_vault_id = string, token_version = string, token_wait = string })
+  type        = object({ cluster_id = string, key_vault_id = string, token_version = string, token_wait = string })
 }
 
 variable "unreachable" {
   description = "Point the OCI configuration at a host that does not exist."
+  type        = bool
+  default     = false
+}
+
+variable "argocd" {
+  description = "Install Argo CD too."
   type        = bool
   default     = false
 }
@@ -44,11 +50,11 @@ module "artifact" {
 
   name       = "artifact"
   cluster_id = var.run.cluster_id
-  location   = var.run.location
   scope      = "cluster"
 
-  oci            = { url = var.unreachable ? "oci://registry.invalid/none" : var.run.artifact_url }
-  kustomizations = { all = {} }
+  # Its objects name their namespace, as they must: ARM has no targetNamespace. The operator does nothing until it is configured.
+  oci            = { url = var.unreachable ? "oci://registry.invalid/none" : "oci://ghcr.io/controlplaneio-fluxcd/flux-operator-manifests", tag = "v0.58.1" }
+  kustomizations = { operator = { path = "./flux-operator" } }
   wait_for_sync  = var.unreachable ? "2m" : "10m"
 }
 
@@ -58,11 +64,18 @@ module "token" {
 
   name       = "token"
   cluster_id = var.run.cluster_id
-  location   = var.run.location
   scope      = "cluster"
 
   git                   = merge(local.git, { https_user = "x-access-token" })
   kustomizations        = local.kustomizations
   wait_for_sync         = var.run.token_wait
   key_vault_credentials = { key_vault_id = var.run.key_vault_id, https_key = { name = "git-token", version = var.run.token_version } }
+}
+
+module "argocd" {
+  source = "../../../../modules/argocd"
+  count  = var.argocd ? 1 : 0
+
+  cluster_id                = var.run.cluster_id
+  high_availability_enabled = false # it takes four nodes
 }
