@@ -99,6 +99,13 @@ func TestAdoptionComparesAndKeepsTheCredential(t *testing.T) {
 	s.call(calls{"apps": call.with(args{"checks": `{ ignore = ["unmanaged_setting"] }`})})
 	s.apply()
 	s.sends(`"branch":"prod"`)
+
+	require.NoError(t, s.azure.Put(appsID("other"), `{"properties": {
+		"namespace": "apps", "scope": "namespace", "suspend": false, "sourceKind": "OCIRepository", "kustomizations": {"all": {}}, "configurationProtectedSettings": {"tls": ""}
+	}}`))
+	s.write("import.tf", importBlock("other.azurerm_kubernetes_flux_configuration.this", appsID("other")))
+	s.call(calls{"apps": call, "other": syncing(adopting).with(args{"cluster_id": quote(fakearm.ClusterID("other"))})})
+	s.refuses("Azure holds a credential that the call lacks")
 }
 
 func TestNoKindOfPlanPrintsASensitiveValueOfAConfiguration(t *testing.T) {

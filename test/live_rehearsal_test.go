@@ -74,7 +74,7 @@ func TestTheLiveTestsPassAgainstTheStandIn(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)
 	parallel(t, "flux", func(t *testing.T) {
-		answers, err := rehearsal{options: fakearm.Options{FillsInDefaults: true}, gitToken: secretValue}.run(t, live.Setup.Flux)
+		answers, err := rehearsal{gitToken: secretValue}.run(t, live.Setup.Flux)
 		require.NoError(t, err)
 		assert.Empty(t, surprises(answers, live.FluxQuestions), answers)
 	})
@@ -110,7 +110,7 @@ func TestALiveTestGoesOnAfterOtherAnswersAndThenFails(t *testing.T) {
 			fakearm.Fault{Method: http.MethodPut, Path: "/extensions/flux", When: nth(1, "[odd]"), Failure: "Helm cannot read it"},
 			fakearm.Fault{Method: http.MethodPut, Path: "/extensions/argocd", Failure: "no room"},
 			fakearm.Fault{Method: http.MethodPatch, Path: "/fluxConfigurations/token", Status: http.StatusOK},
-			fakearm.Fault{Method: http.MethodGet, Path: "/fluxConfigurations/public", UserAgent: sdk, When: func(fakearm.Request) bool { synced = true; return false }},
+			fakearm.Fault{Method: http.MethodGet, Path: "/fluxConfigurations/public", UserAgent: sdk, When: func(fakearm.Request) bool { synced = true; return true }},
 			fakearm.Fault{Method: http.MethodGet, Path: "/fluxConfigurations/artifact", When: func(fakearm.Request) bool { return synced }, Status: http.StatusNotFound},
 		),
 	}.run(t, live.Setup.Flux)
