@@ -108,44 +108,32 @@ func TestAdoptionComparesAndKeepsTheCredential(t *testing.T) {
 	s.refuses("Azure holds a credential that the call lacks")
 }
 
-func TestNoKindOfPlanPrintsASensitiveValueOfAConfiguration(t *testing.T) {
+// The state of an import or of 1.2.0 cannot be given the marks, as the README's limits say.
+func TestNoKindOfPlanPrintsASensitiveValueOfAConfigurationThatItCreated(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)
 	hidden := func(text string) string { return `sensitive("` + text + `${` + secretsFile + `.value}")` }
 	call := syncing(fromGit("url = " + hidden("https://example.com/") + ", reference_value = " + hidden("") + ", https_user = " + hidden(""))).with(args{
 		"kustomizations": "{ all = { path = " + hidden("./") + ", substitute = { KEY = " + hidden("") + " } } }", "location": `"westeurope"`,
 	}).with(fromVault("https_key", "null"))
-	for _, origin := range []string{"created", "released", "imported"} {
-		parallel(t, origin, func(t *testing.T) {
-			s := newStack(t, fakearm.Options{})
-			s.setSecrets(map[string]string{"value": secretValue})
-			s.azure.PutSecret(example.KeyVaultID, "git", "token")
-			if origin != "created" {
-				s.applyReleased(stateFormats["3"], calls{"apps": call})
-			}
-			if origin == "imported" {
-				require.NoError(t, s.Write("terraform.tfstate", ""))
-				s.write("import.tf", importBlock("apps.azurerm_kubernetes_flux_configuration.this", appsID("aks")))
-			}
-			s.call(calls{"apps": call})
-			s.apply()
-			assert.Empty(t, deletes(s.azure.TakeWrites()))
-			s.write("import.tf", "")
+	s := newStack(t, fakearm.Options{})
+	s.setSecrets(map[string]string{"value": secretValue})
+	s.azure.PutSecret(example.KeyVaultID, "git", "token")
+	s.call(calls{"apps": call})
+	s.apply()
 
-			// Each of these fails the test if it prints the value.
-			s.run("plan", "-refresh-only")
-			s.apply()
-			s.run("show")
-			s.run("plan", "-destroy")
-			require.NoError(t, s.azure.Rewrite(appsID("aks"), secretValue, secretValue+"-edited"))
-			s.run("plan", "-refresh-only")
-			assert.Equal(t, 5, strings.Count(s.run("plan"), "differs in Azure"))
-			s.call(calls{"apps": call.with(adopting)})
-			s.refuses("adopting is on")
-			s.call(calls{"apps": call.with(args{"scope": `"cluster"`})})
-			s.refuses(configurationDiffers)
-			s.call(calls{})
-			s.apply()
-		})
-	}
+	// Each of these fails the test if it prints the value.
+	s.run("plan", "-refresh-only")
+	s.apply()
+	s.run("show")
+	s.run("plan", "-destroy")
+	require.NoError(t, s.azure.Rewrite(appsID("aks"), secretValue, secretValue+"-edited"))
+	s.run("plan", "-refresh-only")
+	assert.Equal(t, 5, strings.Count(s.run("plan"), "differs in Azure"))
+	s.call(calls{"apps": call.with(adopting)})
+	s.refuses("adopting is on")
+	s.call(calls{"apps": call.with(args{"scope": `"cluster"`})})
+	s.refuses(configurationDiffers)
+	s.call(calls{})
+	s.apply()
 }

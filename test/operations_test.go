@@ -40,6 +40,29 @@ func TestRotationSendsEveryProtectedKeyInPlace(t *testing.T) {
 	assert.Equal(t, rotated, body[fakearm.Extension](t, writes[0]).Properties.Protected)
 }
 
+func TestAnUpgradeAfterTheLastSecretWasRemovedStopsOnlyIfAzureKeptIt(t *testing.T) {
+	t.Parallel()
+	skipIfShort(t)
+	for name, wipes := range map[string]bool{"kept": false, "wiped": true} {
+		parallel(t, name, func(t *testing.T) {
+			s := installed(t, fakearm.Options{EmptyMapWipes: wipes}, withSecrets)
+			call := withSecrets.with(args{"configuration_protected_settings": ""})
+			s.call(calls{"flux": call})
+			s.apply()
+			call = call.with(pin("1.1.0"))
+			s.call(calls{"flux": call})
+			if !wipes {
+				s.refuses("Azure holds protected settings that the call lacks")
+				s.call(calls{"flux": call.with(args{"configuration_protected_settings": `{ none = "none" }`})})
+			}
+			s.apply()
+			held := s.azure.Extension(idOf("flux")).Properties
+			assert.Equal(t, "1.1.0", held.Version)
+			assert.NotContains(t, held.Protected, secretKey)
+		})
+	}
+}
+
 func TestARemovedKey(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)

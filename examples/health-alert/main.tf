@@ -16,7 +16,6 @@ variable "workspace_id" {
 variable "action_group_ids" {
   description = "Resource IDs of the action groups to notify."
   type        = list(string)
-  default     = []
 }
 
 data "azurerm_client_config" "this" {}

@@ -7,6 +7,8 @@ locals {
   wanted    = { instance = local.backs_up, policy = local.has_policy }
   container = lower(join("/", compact([for key in ["config.storageAccount", "bucket"] : merge(local.derived, var.configuration_settings)["configuration.backupStorageLocation.${key}"]])))
 
+  container_spellings = can([index([], local.container), true][1]) ? [] : [local.container, sha256(local.container)]
+
   # Not the schedule or the contents: a new one may be what Azure already holds.
   policy_identity = local.has_policy ? "${local.vault_id} ${local.policy_name}" : ""
   identities = {
@@ -78,7 +80,7 @@ resource "terraform_data" "container" {
     ignore_changes = [input]
 
     postcondition {
-      condition = !local.guarded || can([index([], self.id), true][1]) ? true : can([index([], local.container), true][1]) ? false : contains([local.container, sha256(local.container)], self.input)
+      condition = !local.guarded || can([index([], self.id), true][1]) ? true : contains(local.container_spellings, self.input)
       error_message = nonsensitive(<<-EOT
         The storage container would change, or is unknown until apply, and prevent_replacement is on. The recovery points are in "${self.input}".
         Undo the change. Or, to go ahead, set prevent_replacement = false for one apply, and keep the old container until they expire.

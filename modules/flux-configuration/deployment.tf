@@ -43,7 +43,8 @@ locals {
   signs_in         = local.c.local_auth_reference != null || try(coalesce(local.c.git.provider, "Generic") != "Generic", !var.adopting)
   keeps_credential = nonsensitive(!local.signs_in && !try(contains(var.checks.ignore, "unmanaged_setting"), false))
   would_wipe       = "Azure holds a credential that the call lacks, and this change could wipe it. Nothing was sent. Give it as key_vault_credentials. To drop it, apply once with unmanaged_setting in checks.ignore."
-  without_secret   = local.keeps_credential ? "if(empty(tryGet(reference(parameters('id'), '${local.api_version}'), 'configurationProtectedSettings')), parameters('properties'), fail('${local.would_wipe}'))" : "parameters('properties')"
+  held_secrets     = "tryGet(reference(parameters('id'), '${local.api_version}'), 'configurationProtectedSettings')"
+  without_secret   = local.keeps_credential ? "if(empty(${local.held_secrets}), parameters('properties'), fail('${local.would_wipe}'))" : "parameters('properties')"
 
   api_version = "2025-04-01"
 

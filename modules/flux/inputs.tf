@@ -5,13 +5,14 @@ module "configurations" {
   paths          = { for name, _ in var.configurations : name => "configurations[\"${name}\"]." }
   foreign_fields = ["oci", "key_vault_credentials", "https_user", "https_ca_cert"]
   credentials    = local.credentials
-
-  # A key that is protected, or unknown at plan, may well turn an identity on.
-  lacks_identity = !nonsensitive(can([index([false], try(lower(local.settings["workloadIdentity.enable"]), "") == "false" && try(lower(local.settings["useKubeletIdentity"]), "") != "true"), true][1]))
+  lacks_identity = !nonsensitive(can([index([false], local.identities_are_off), true][1]))
 }
 
 locals {
   configurations = module.configurations.configurations
+
+  # A key that is protected, or unknown at plan, may well turn an identity on.
+  identities_are_off = try(lower(local.settings["workloadIdentity.enable"]), "") == "false" && try(lower(local.settings["useKubeletIdentity"]), "") != "true"
 
   # The fields that each entry of credentials has. That much is not a secret. An unknown value counts.
   given = {

@@ -8,10 +8,11 @@ locals {
     for key, _ in local.clusters : key => nonsensitive(concat(keys(var.configuration_protected_settings), try(keys(var.cluster_protected_settings[key]), [])))
   }
 
-  # Every ring is pinned and release is empty, so a cluster in no ring has probably lost its ring.
-  in_no_ring = nonsensitive(length(var.rings) > 0 && alltrue([for ring in var.rings : can([lower(ring.extension_version), true][1])]) && !can([coalesce(values(var.release)...), true][1])) ? [
-    for key, cluster in local.clusters : key if !can([lower(cluster.ring), true][1])
-  ] : []
+  rings_are_pinned = length(var.rings) > 0 && alltrue([for ring in var.rings : can([lower(ring.extension_version), true][1])])
+  release_is_empty = !can([coalesce(values(var.release)...), true][1])
+
+  # With both, a cluster in no ring has probably lost its ring.
+  in_no_ring = nonsensitive(local.rings_are_pinned && local.release_is_empty) ? [for key, cluster in local.clusters : key if !can([lower(cluster.ring), true][1])] : []
 
   unpinned_cluster = length(local.in_no_ring) == 0 ? [] : [{
     rule    = "unpinned_cluster"

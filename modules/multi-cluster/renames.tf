@@ -34,12 +34,16 @@ locals {
   # The same clusters under other keys.
   only_keys_change = length(local.kept_keys_of) == 2 && can([index([], terraform_data.keys[0].output), true][1]) && !can([index([], terraform_data.roster.output), true][1])
 
-  # A key that installs although it is new, with the other keys that its cluster has had. With a moved block it installs nothing.
+  # The keys that install and are new, with their clusters. With a moved block a new key installs nothing.
+  newcomers = {
+    for key in local.installing : key => can([index([], local.installs[key].cluster_id), true][1]) ? "" : nonsensitive(lower(local.installs[key].cluster_id))
+    if local.joins[key] && !can(local.approved[key])
+  }
+
+  # The other keys that each of those clusters has had.
   former_keys = {
-    for key in local.installing : key => [
-      for former in compact([for kept in local.kept_keys_of : try(kept[nonsensitive(lower(local.installs[key].cluster_id))], null) if !can([index([], local.installs[key].cluster_id), true][1])]) :
-      former if !can(local.ring_of[former])
-    ] if local.joins[key] && !can(local.approved[key])
+    for key, cluster in local.newcomers :
+    key => [for former in compact([for kept in local.kept_keys_of : try(kept[cluster], null)]) : former if !can(local.ring_of[former])]
   }
 
   renamed = [

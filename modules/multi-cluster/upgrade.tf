@@ -16,12 +16,12 @@ module "resend" {
 locals {
   upgrades = { for ring in nonsensitive(keys(var.upgrades)) : ring => var.upgrades[ring] if nonsensitive(var.upgrades[ring] != null) }
 
-  release_unknown = [for key, _ in local.installed : key if nonsensitive(can([index([], coalesce(local.installs[key].pin, local.installs[key].train)), true][1]))]
+  # A release is a pin or a train.
+  held_releases  = { for key, extension in local.installed : key => lower(coalesce(extension.version, extension.release_train, "Stable")) }
+  asked_releases = { for key, _ in local.installed : key => lower(coalesce(local.installs[key].pin, local.installs[key].train)) }
 
-  behind = {
-    for key, extension in local.installed : key => true
-    if !nonsensitive(can([index([lower(coalesce(extension.version, extension.release_train, "Stable"))], lower(coalesce(local.installs[key].pin, local.installs[key].train))), true][1]))
-  }
+  release_unknown = [for key, asked in local.asked_releases : key if nonsensitive(can([index([], asked), true][1]))]
+  behind          = { for key, asked in local.asked_releases : key => true if !nonsensitive(can([index([local.held_releases[key]], asked), true][1])) }
 
   # Secrets that came with a cluster's first install are not lost if it fails: its retry or its import sends them.
   unsent = {

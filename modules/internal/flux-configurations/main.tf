@@ -67,7 +67,11 @@ locals {
     ],
   ])
 
-  identities = { for name, c in local.configurations : name => can([index([0], try(length(c.oci.verification.oidc_identities), 0)), true][1]) ? [] : nonsensitive(c.oci.verification.oidc_identities) }
+  # None, if their number is unknown at plan.
+  identities = {
+    for name, c in local.configurations :
+    name => can([index([0], try(length(c.oci.verification.oidc_identities), 0)), true][1]) ? [] : nonsensitive(c.oci.verification.oidc_identities)
+  }
 }
 
 module "inputs" {

@@ -40,6 +40,7 @@ var ClusterID = fakearm.ClusterID("aks-example")
 func Prepare(name string, azure *fakearm.Server, w *workspace.Workspace) error {
 	w.AddEnv(azure.Env())
 	for variable, value := range map[string]string{
+		"action_group_ids":           `["` + Group + `/providers/Microsoft.Insights/actionGroups/ag-example"]`,
 		"artifact_url":               "oci://registry.example.com/platform",
 		"cluster_id":                 ClusterID,
 		"cluster_principal_id":       ClusterPrincipal,

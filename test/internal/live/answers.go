@@ -51,7 +51,7 @@ var (
 	putKeepsScope    = assumed("The namespace after a PUT with no scope", "flux-system", flip("ResetsOmittedScope"))
 	failedPutPins    = assumed("A failed PUT leaves its version as the pin", no, flip("ReportsFailedVersion"))
 	failedPatchStays = assumed("A failed PATCH leaves its settings", no, correctTheStandIn)
-	emptyMapWipes    = assumed("A PATCH with an empty protected map empties it", no, flip("EmptyMapWipes")+" Correct Rotate in docs/operations.md.")
+	emptyMapWipes    = assumed("A PATCH with an empty protected map empties it", no, flip("EmptyMapWipes")+" Correct docs/upgrades.md.")
 	secondStatus     = assumed("The status of a second install of one type", "400", correctTheStandIn)
 	parallelInstalls = assumed("Two installs on one cluster at once both succeed", yes, flip("OneInstallPerCluster"))
 	failedWaitCode   = assumed("The error code of a wait that runs out", "ExtensionOperationFailed", "Correct the stand-in, and add the code to docs/operations.md.")
