@@ -125,6 +125,7 @@ func TestMultiClusterRecoversUnderItsGuard(t *testing.T) {
 
 	delete(clusters, "removed")
 	call(edited)
+	s.azure.Edit(fluxOn("flux"), func(p *fakearm.Properties) { p.CurrentVersion = "1.99.0" }) // Terraform 1.9 cannot apply a refresh that changes only outputs
 	assert.NotContains(t, s.apply("-refresh-only"), "Warning:")
 	terraform.RunTerraformCommand(t, s.Options(), "state", "rm", onCluster("flux"))
 	s.run("import", onCluster("flux"), fluxOn("flux"))
