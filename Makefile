@@ -81,4 +81,4 @@ opted-in:
 	@test "$$LIVE_AZURE" = 1 || { echo "This creates or deletes resources in Azure. Set LIVE_AZURE=1 to go ahead: see docs/live-tests.md." >&2; exit 1; }
 
 bench: ## Measure plan time and peak memory against the bare resource
-	go test ./test -run '^$$' -bench . -benchtime 5x -timeout 1h
+	go test ./test -run '^$$' -bench . -benchtime 3x -timeout 1h

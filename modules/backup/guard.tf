@@ -27,7 +27,7 @@ locals {
         "names.instance"             = [held.name, local.instance_name]
         "vault.id"                   = [held.vault_id, local.vault_id]
         "vault.location"             = [replace(held.location, " ", ""), replace(var.vault.location, " ", "")]
-        "its policy"                 = [held.backup_policy_id, "${local.vault_id}/backupPolicies/${local.policy_name}"]
+        "its policy"                 = [held.backup_policy_id, can([index([], local.policy_id), true][1]) ? "${local.vault_id}/backupPolicies/${local.policy_name}" : local.policy_id]
         "cluster_id"                 = [held.kubernetes_cluster_id, module.extension.cluster_id]
         "snapshot_resource_group_id" = [held.snapshot_resource_group_name, try(local.snapshot_groups["own"][4], "")]
       },

@@ -65,7 +65,7 @@ module "deployment" {
   # The time is unknown if -refresh-only finds no record.
   targets = {
     for since in can([index([], terraform_data.contents.input), true][1]) ? [] : terraform_data.contents.input[*] : "this" => {
-      id       = local.held.id
+      held     = local.held
       since    = since
       change   = var.name
       location = var.location

@@ -9,8 +9,6 @@ variables {
 }
 
 run "sends_the_source_and_waits" {
-  command = plan
-
   assert {
     condition = alltrue([
       for sent in [local.properties] :

@@ -17,5 +17,5 @@ data "azurerm_resource_group" "home" {
   count = can([local.groups[0], true][1]) ? 1 : 0 # also if the groups are unknown
 
   # Waits for a target that is being created, whose group may not exist yet, or any more.
-  name = "${local.groups[0]}${substr(join("", values(var.targets)[*].id), 0, 0)}"
+  name = "${local.groups[0]}${substr(join("", values(local.ids)), 0, 0)}"
 }

@@ -4,10 +4,16 @@
 locals {
   labels = { for label, target in var.targets : "${label} ${target.since}" => label }
 
-  # "/subscriptions/2/resourceGroups/4/providers/6/7/8/providers/10/11/12"
-  parts = { for label, target in var.targets : label => split("/", target.id) }
+  # Not the resource's own ID, which a mock provider makes up. Like that, it is unknown while the resource is created.
+  ids = {
+    for label, target in var.targets :
+    label => nonsensitive("${target.held.cluster_id}/providers/Microsoft.KubernetesConfiguration/${var.kind.type}/${target.held.name}${substr(target.held.id, 0, 0)}")
+  }
 
-  nested_names = { for label, target in var.targets : label => "aks-${lower(var.kind.type)}-${substr(sha1(lower(target.id)), 0, 12)}" }
+  # "/subscriptions/2/resourceGroups/4/providers/6/7/8/providers/10/11/12"
+  parts = { for label, id in local.ids : label => split("/", id) }
+
+  nested_names = { for label, id in local.ids : label => "aks-${lower(var.kind.type)}-${substr(sha1(lower(id)), 0, 12)}" }
 
   # The name is what a reviewer reads. It ends in the plan's time, so that a retry does not meet its failed attempt.
   planned = formatdate("YYYYMMDDhhmmss", plantimestamp())
@@ -27,7 +33,7 @@ resource "azurerm_subscription_template_deployment" "this" {
   template_content = sensitive(jsonencode(local.templates[each.value])) # only to keep plans short
 
   parameters_content = sensitive(jsonencode(merge(jsondecode(var.parameters[each.value]), {
-    id           = { value = var.targets[each.value].id }
+    id           = { value = local.ids[each.value] }
     subscription = { value = local.parts[each.value][2] }
     group        = { value = local.parts[each.value][4] }
     cluster      = { value = "Microsoft.ContainerService/managedClusters/${local.parts[each.value][8]}" }

@@ -8,6 +8,7 @@ variable "targets" {
   description = <<-EOT
     The resources, by label.
 
+    - `held`: the resource.
     - `since`: a time. The resource is sent once for each value.
     - `change`, `tags`: what a reviewer reads.
     - `location`: null has it looked up.
@@ -15,7 +16,7 @@ variable "targets" {
     - `report`: a property to read back afterwards.
   EOT
   type = map(object({
-    id       = string
+    held     = object({ id = string, cluster_id = string, name = string })
     since    = string
     change   = string
     location = string

@@ -42,7 +42,7 @@ module "deployment" {
 
   targets = {
     for label, e in var.extensions : label => {
-      id       = e.held.id
+      held     = e.held
       since    = e.since
       location = e.location
       change   = "${coalesce(e.held.version, e.held.release_train, "Stable")} to ${coalesce(e.pin, e.train)}"

@@ -3,6 +3,8 @@ variable "extensions" {
   type = map(object({
     held = object({
       id                = string
+      name              = string
+      cluster_id        = string
       extension_type    = string
       version           = string
       release_train     = string
