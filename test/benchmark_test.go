@@ -31,10 +31,10 @@ const (
   extension_type = "microsoft.flux"
 }`
 	multiClusterShape = `module "flux" {
-  source              = "../modules/multi-cluster"
-  clusters            = local.clusters
-  name                = "flux"
-  extension_type      = "microsoft.flux"
+  source         = "../modules/multi-cluster"
+  clusters       = local.clusters
+  name           = "flux"
+  extension_type = "microsoft.flux"
 }`
 )
 
