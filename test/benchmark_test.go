@@ -155,6 +155,7 @@ func BenchmarkPlanOfAwkwardSettingsAgainst50Keys(b *testing.B) {
   cluster_id             = %q
   extension_type         = "Microsoft.Dapr"
   configuration_settings = %s
+  checks                 = { level = "warn" }
 }`, fakearm.ClusterID("aks"), jsonText(b, settings)))
 	}
 	for name, settings := range map[string]map[string]string{
