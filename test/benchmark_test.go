@@ -112,8 +112,9 @@ func BenchmarkPlanAgainstTheBareResource(b *testing.B) {
 		clusters          int
 	}{
 		{"root", bareShape, rootShape, 1}, {"root", bareShape, rootShape, 10}, {"root", bareShape, rootShape, 100},
-		{"multi-cluster", bareShape, multiClusterShape, 1}, {"multi-cluster", bareShape, multiClusterShape, 100}, {"multi-cluster", bareShape, multiClusterShape, 1000},
 		{"flux-configuration", bareConfigurationShape, configurationShape, 100},
+		// The largest comes last: Linux counts this process's peak memory into that of each later child.
+		{"multi-cluster", bareShape, multiClusterShape, 1}, {"multi-cluster", bareShape, multiClusterShape, 100}, {"multi-cluster", bareShape, multiClusterShape, 1000},
 	} {
 		b.Run(fmt.Sprintf("%s/%d", c.name, c.clusters), func(b *testing.B) {
 			clusters := fmt.Sprintf("\nlocals {\n  clusters = { for i in range(%d) : \"c${i}\" => { cluster_id = %q } }\n}\n", c.clusters, fakearm.ClusterID("c${i}"))
