@@ -16,7 +16,7 @@ import (
 )
 
 // stateFormats holds one commit for each format that a release has written.
-var stateFormats = map[string]string{"1": "97a6780", "2": "7d663a5", "3": "889d981"}
+var stateFormats = map[string]string{"1": "97a6780", "2": "7d663a5", "3": "889d981", "4": "9984587"}
 
 var lastFormat = fmt.Sprint(len(stateFormats))
 
@@ -41,7 +41,7 @@ func (s *stack) applyReleased(commit string, all calls) {
 // releasedRoles keeps the role that the vault got by default before 2.0.
 const releasedRoles = "{ vault_on_account_enabled = false, vault_on_container_enabled = true }"
 
-func releasedCalls(t *testing.T, guard string) calls {
+func releasedCalls(t *testing.T, commit, guard string) calls {
 	t.Helper()
 	all := calls{
 		"preview": {"extension_type": `"Microsoft.Flux"`, "release": `{ release_train = "Preview" }`},
@@ -62,6 +62,9 @@ func releasedCalls(t *testing.T, guard string) calls {
 		})
 	}
 	all["backup"] = backupOf("backup", args{"schedule": `{ interval_hours = 24 }`, "shared_roles": releasedRoles})
+	if commit == stateFormats["4"] && includes(t, "modules/flux-configuration") { // an earlier one's contents are sent once more
+		all["apps"], all["argocd"] = syncing(nil), ready("argocd", "argocd", args{"workload_identity": identityWith("")})
+	}
 	for name, call := range all {
 		all[name] = call.with(args{"prevent_replacement": guard})
 	}
@@ -88,7 +91,7 @@ func opensWhole(t *testing.T, commit, guard string) {
 	t.Helper()
 	s := newStack(t, protectedAtOnce)
 	s.setSecrets(map[string]string{secretKey: secretValue})
-	all := releasedCalls(t, guard)
+	all := releasedCalls(t, commit, guard)
 	s.applyReleased(commit, all)
 	type everyOutput map[string]struct{ Value map[string]json.RawMessage }
 	before := output[everyOutput](s, "")
@@ -119,7 +122,7 @@ func TestTheRunThatLeavesAReleaseIsGuardedAndCanUpgrade(t *testing.T) {
 		parallel(t, "format "+format, func(t *testing.T) {
 			s := newStack(t, protectedAtOnce)
 			all := both(pin("1.0.0"))
-			all["dapr"], all["backup"] = ready("dapr", "dapr", nil), backupOf("backup", nil)
+			all["dapr"], all["backup"] = ready("dapr", "dapr", nil), backupOf("backup", args{"shared_roles": releasedRoles})
 			s.applyReleased(commit, all)
 
 			changed := both(pin("1.0.0").with(args{"name": `"other"`}))
@@ -129,6 +132,7 @@ func TestTheRunThatLeavesAReleaseIsGuardedAndCanUpgrade(t *testing.T) {
 			s.refuses(`name: Azure has "root"`, `one, name: Azure has "flux"`, daprCannotChange, instanceWouldGo)
 
 			maps.Copy(all, both(pin("1.1.0")))
+			all["backup"] = backupOf("backup", nil)
 			s.call(all)
 			s.apply()
 			writes := s.azure.TakeWrites()
