@@ -29,14 +29,11 @@ resource "terraform_data" "identity" {
   }
 }
 
-# Any update of this record reinstalls the extension. Its input is always "", but is unknown, which counts as
-# a change, in a plan that changes the identity with the guard off. A switch that is unknown leaves the guard on.
+# The list always ends up empty. It is unknown, which reinstalls the extension, only in a plan that updates the identity
+# with the guard off. A switch that is unknown leaves the guard on.
 resource "terraform_data" "replace" {
-  input = nonsensitive(can([index([true], var.prevent_replacement || var.adopting), true][1])) ? "" : substr(terraform_data.identity.output, 0, 0)
-}
-
-# State format 3 holds the time of the first install there.
-moved {
-  from = terraform_data.reinstall
-  to   = terraform_data.identity
+  input = compact([
+    nonsensitive(can([index([true], var.prevent_replacement || var.adopting), true][1])) || can([index([], terraform_data.identity.id), true][1])
+    ? "" : substr(terraform_data.identity.output, 0, 0)
+  ])
 }

@@ -52,7 +52,7 @@ resource "azurerm_kubernetes_cluster_extension" "this" {
   lifecycle {
     # All that would make the provider reinstall. So self shows what Azure holds, and its ID is unknown only in an install.
     ignore_changes       = [name, cluster_id, extension_type, version, release_train, release_namespace, target_namespace, plan]
-    replace_triggered_by = [terraform_data.replace]
+    replace_triggered_by = [terraform_data.replace.input[0]]
 
     postcondition {
       condition = can([index([], self.id), true][1]) ? true : alltrue([

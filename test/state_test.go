@@ -99,6 +99,7 @@ func opensWhole(t *testing.T, commit, guard string) {
 
 	s.call(all)
 	plan := s.plan()
+	plan.firesNoTrigger(t)
 	for _, address := range plan.destroys() {
 		assert.Contains(t, address, ".terraform_data.", "only a record may go")
 	}

@@ -63,7 +63,7 @@ resource "azurerm_data_protection_backup_policy_kubernetes_cluster" "this" {
 
   lifecycle {
     ignore_changes       = all
-    replace_triggered_by = [terraform_data.replace["policy"]]
+    replace_triggered_by = [terraform_data.replace["policy"].input[0]]
   }
 }
 
@@ -91,7 +91,7 @@ resource "azurerm_data_protection_backup_instance_kubernetes_cluster" "this" {
 
   lifecycle {
     ignore_changes       = all
-    replace_triggered_by = [terraform_data.replace["instance"]]
+    replace_triggered_by = [terraform_data.replace["instance"].input[0]]
 
     precondition {
       condition     = local.has_group.own

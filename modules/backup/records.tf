@@ -29,11 +29,14 @@ locals {
   change_of = { for what, record in terraform_data.identity : what => one(compact([substr(record.output, 0, 0)])) }
 }
 
-# Any update of one replaces its resource.
+# An unknown list replaces the instance or the policy. The root module's record explains how.
 resource "terraform_data" "replace" {
   for_each = local.wanted
 
-  input = local.guarded || nonsensitive(var.adopting) ? null : local.change_of[each.key]
+  input = compact([
+    nonsensitive(can([index([true], var.prevent_replacement || var.adopting), true][1])) || can([index([], terraform_data.identity[each.key].id), true][1])
+    ? "" : substr(terraform_data.identity[each.key].output, 0, 0)
+  ])
 }
 
 # Whether the call has had an instance and a policy. State format.

@@ -16,7 +16,10 @@ resource "terraform_data" "identity" {
   input = nonsensitive(sha1(lower(jsonencode(local.placement))))
 }
 
-# Any update of this record replaces the configuration. The root module's explains how.
+# An unknown list replaces the configuration. The root module's record explains how.
 resource "terraform_data" "replace" {
-  input = nonsensitive(can([index([true], var.prevent_replacement || var.adopting), true][1])) ? "" : substr(terraform_data.identity.output, 0, 0)
+  input = compact([
+    nonsensitive(can([index([true], var.prevent_replacement || var.adopting), true][1])) || can([index([], terraform_data.identity.id), true][1])
+    ? "" : substr(terraform_data.identity.output, 0, 0)
+  ])
 }

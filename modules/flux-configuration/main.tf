@@ -35,7 +35,7 @@ resource "azurerm_kubernetes_flux_configuration" "this" {
   lifecycle {
     # An update by azurerm would drop the secret.
     ignore_changes       = [name, cluster_id, namespace, scope, continuous_reconciliation_enabled, git_repository, bucket, blob_storage, kustomizations]
-    replace_triggered_by = [terraform_data.replace]
+    replace_triggered_by = [terraform_data.replace.input[0]]
 
     precondition {
       condition     = nonsensitive((local.c.git == null) != (local.c.oci == null))

@@ -108,7 +108,7 @@ resource "azurerm_kubernetes_flux_configuration" "this" {
 
   lifecycle {
     ignore_changes       = [name, cluster_id, namespace, scope]
-    replace_triggered_by = [terraform_data.replace[each.key]]
+    replace_triggered_by = [terraform_data.replace[each.key].input[0]]
 
     precondition {
       condition     = length(local.sources[each.key]) == 1

@@ -32,15 +32,12 @@ resource "terraform_data" "identity" {
   }
 }
 
-# Any update of this record replaces the configuration. The root module's explains how.
+# An unknown list replaces the configuration. The root module's record explains how.
 resource "terraform_data" "replace" {
   for_each = local.configurations
 
-  input = nonsensitive(can([index([true], var.prevent_replacement || var.adopting), true][1])) ? "" : substr(terraform_data.identity[each.key].output, 0, 0)
-}
-
-# State format 3 holds the time of the first attempt there.
-moved {
-  from = terraform_data.guarded
-  to   = terraform_data.identity
+  input = compact([
+    nonsensitive(can([index([true], var.prevent_replacement || var.adopting), true][1])) || can([index([], terraform_data.identity[each.key].id), true][1])
+    ? "" : substr(terraform_data.identity[each.key].output, 0, 0)
+  ])
 }

@@ -117,9 +117,3 @@ resource "terraform_data" "refusal" {
     }
   }
 }
-
-# State format 3 has a record for each cluster, which is quicker to update than to destroy.
-moved {
-  from = terraform_data.record
-  to   = terraform_data.identity
-}

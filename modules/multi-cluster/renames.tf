@@ -19,13 +19,13 @@ resource "terraform_data" "keys" {
 
   lifecycle {
     ignore_changes       = [triggers_replace]
-    replace_triggered_by = [terraform_data.turn.input[count.index]]
+    replace_triggered_by = [terraform_data.turn.input[count.index][0]]
   }
 }
 
-# Both elements are always "". One is unknown, which counts as a change, in a plan that changes the roster.
+# Both lists always end up empty. One is unknown, which counts as a change, in a plan that changes the roster.
 resource "terraform_data" "turn" {
-  input = [for parity in [0, 1] : length(local.clusters) % 2 == parity ? substr(terraform_data.roster.output, 0, 0) : ""]
+  input = [for parity in [0, 1] : compact([length(local.clusters) % 2 == parity ? substr(terraform_data.roster.output, 0, 0) : ""])]
 }
 
 locals {
