@@ -29,6 +29,41 @@ jobs:
           init-shell: none
       - run: make model
 
+  # conda-forge lags both engines, and the guard rests on how an engine plans.
+  latest-engine:
+    runs-on: ubuntu-latest
+    timeout-minutes: 90
+    permissions:
+      contents: read
+    strategy:
+      fail-fast: false
+      matrix:
+        binary: [terraform, tofu]
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          fetch-depth: 0 # the state test applies an earlier commit
+          persist-credentials: false
+      - uses: actions/setup-go@v6
+        with:
+          go-version-file: go.mod
+      - uses: mamba-org/setup-micromamba@v3
+        with:
+          init-shell: none
+      - if: matrix.binary == 'terraform'
+        uses: hashicorp/setup-terraform@v4
+        with:
+          terraform_version: latest
+          terraform_wrapper: false
+      - if: matrix.binary == 'tofu'
+        uses: opentofu/setup-opentofu@v1
+        with:
+          tofu_version: latest
+          tofu_wrapper: false
+      - run: make test-all
+        env:
+          TERRAFORM_BINARY: ${{ matrix.binary }}
+
   not-live:
     if: vars.AZURE_CLIENT_ID == ''
     runs-on: ubuntu-latest
