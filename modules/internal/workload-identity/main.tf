@@ -12,13 +12,18 @@ locals {
 resource "azurerm_federated_identity_credential" "this" {
   for_each = toset(local.given ? var.service_accounts : [])
 
-  # The issuer's digest keeps names apart when clusters share an identity. State format.
+  # The issuer's digest keeps names apart when clusters share an identity.
   name                      = "${var.prefix}-${substr(sha1(var.identity.oidc_issuer_url), 0, 8)}-${each.key}"
   user_assigned_identity_id = "/subscriptions/${local.id_parts[2]}/resourceGroups/${local.id_parts[4]}/providers/Microsoft.ManagedIdentity/userAssignedIdentities/${local.id_parts[8]}"
 
   issuer   = var.identity.oidc_issuer_url
   subject  = "system:serviceaccount:${var.namespace}:${each.key}"
   audience = ["api://AzureADTokenExchange"]
+
+  # An adopted credential keeps its name, which the provider could change only by deleting it.
+  lifecycle {
+    ignore_changes = [name]
+  }
 }
 
 resource "azurerm_role_assignment" "registry" {
@@ -28,6 +33,11 @@ resource "azurerm_role_assignment" "registry" {
   role_definition_name = var.identity.registry_role
   principal_id         = var.identity.principal_id
   principal_type       = "ServicePrincipal"
+
+  # Likewise for an adopted role. Neither changes what it grants.
+  lifecycle {
+    ignore_changes = [principal_type, description]
+  }
 }
 
 output "subjects" {
