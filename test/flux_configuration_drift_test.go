@@ -33,12 +33,13 @@ func TestAnEditInAzureIsNamedAndPutBack(t *testing.T) {
 			s.azure.PruneHistory()
 			plan := s.plan()
 			for _, named := range []string{
-				`"continuous_reconciliation_enabled" = "false in Azure"`, `"git.url" = "differs in Azure"`, `"git.reference_value" = "\"hotfix\" in Azure"`,
-				`"kustomizations.web.path" = "\"other\" in Azure"`, `"kustomizations.web.substitute" = "differs in Azure"`, `"kustomizations.web.garbage_collection_enabled"`,
+				`"continuous_reconciliation_enabled" = "differs in Azure"`, `"git.url" = "differs in Azure"`, `"git.reference_value" = "differs in Azure"`,
+				`"kustomizations.web.path" = "differs in Azure"`, `"kustomizations.web.substitute" = "differs in Azure"`, `"kustomizations.web.garbage_collection_enabled"`,
 				`"kustomizations.all" = "missing in Azure"`, `"kustomizations.extra" = "only in Azure"`,
 			} {
 				assert.Contains(t, plan.text, named)
 			}
+			assert.NotContains(t, plan.text, "hotfix")
 			s.applyPlan()
 			s.sends(`"branch":"main"`)
 			s.plansNothing()
@@ -134,6 +135,10 @@ func TestNoKindOfPlanPrintsASensitiveValueOfAConfigurationThatItCreated(t *testi
 	s.refuses("adopting is on")
 	s.call(calls{"apps": call.with(args{"scope": `"cluster"`})})
 	s.refuses(configurationDiffers)
+
+	s.call(calls{"apps": call.with(publicGit).with(args{"key_vault_credentials": "", "kustomizations": "{ all = {} }", "checks": `{ ignore = ["unmanaged_setting"] }`})})
+	s.apply()
+	assert.NotContains(t, s.azure.DeploymentHistory(), example.Canary, "a value that left the call is in no tag")
 	s.call(calls{})
 	s.apply()
 }

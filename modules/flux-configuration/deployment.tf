@@ -21,7 +21,7 @@ resource "terraform_data" "contents" {
       condition     = !var.adopting || length(local.differences) == 0
       error_message = <<-EOT
         The Flux configuration "${local.label}" would be changed, and adopting is on. It differs from the call in:
-          ${join("\n  ", [for path, how in local.differences : "${path}: ${how}"])}
+          ${join("\n  ", [for path, how in local.differences : "${path}: ${lookup(local.held_values, path, how)}"])}
         Describe it in the call as Azure holds it, and make your changes in a later apply.
       EOT
     }
@@ -70,8 +70,8 @@ module "deployment" {
       change   = var.name
       location = var.location
 
-      # Azure takes 50 tags of 256 characters.
-      tags = { for i, path in keys(local.differences) : path => substr(local.differences[path], 0, 256) if i < 50 }
+      # Azure takes 50 tags. They hold no value, since Azure's may be one that the call had marked sensitive.
+      tags = { for i, path in keys(local.differences) : path => local.differences[path] if i < 50 }
     }
   }
 }

@@ -49,16 +49,23 @@ locals {
   in_azure = merge(local.kustomization_texts[0], local.git_texts[0], { for kind in ["bucket", "blob_storage"] : kind => {} if length(local.held[kind]) > 0 })
   in_call  = merge(local.kustomization_texts[1], local.git_texts[1])
 
-  # What differs, by path. The values of what may hold a secret are not shown.
+  # How each path differs, without its value.
   differences = nonsensitive(try(local.held_git.url, "") == local.placeholder_url) ? { placeholder = "not yet replaced" } : nonsensitive(merge(
     { for part in setsubtract(keys(local.in_azure), keys(local.in_call)) : part => "only in Azure" },
     { for part in setsubtract(keys(local.in_call), keys(local.in_azure)) : part => "missing in Azure" },
-    { for held in [local.held.continuous_reconciliation_enabled] : "continuous_reconciliation_enabled" => "${held} in Azure" if held != local.c.continuous_reconciliation_enabled },
+    { for held in [local.held.continuous_reconciliation_enabled] : "continuous_reconciliation_enabled" => "differs in Azure" if held != local.c.continuous_reconciliation_enabled },
     merge([
       for part in setintersection(keys(local.in_azure), keys(local.in_call)) : {
-        for field, asked in local.in_call[part] :
-        "${part}.${field}" => nonsensitive(issensitive(asked) ? "differs in Azure" : "\"${local.in_azure[part][field]}\" in Azure") if local.in_azure[part][field] != asked
+        for field, asked in local.in_call[part] : "${part}.${field}" => "differs in Azure" if local.in_azure[part][field] != asked
       }
     ]...),
   ))
+
+  # Azure's values, for an adoption to copy. One is left out if the call's is sensitive or empty.
+  held_values = nonsensitive(merge([
+    for part in setintersection(keys(local.in_azure), keys(local.in_call)) : {
+      for field, asked in local.in_call[part] :
+      "${part}.${field}" => nonsensitive("\"${local.in_azure[part][field]}\" in Azure") if nonsensitive(!issensitive(asked) && asked != "")
+    }
+  ]...))
 }
