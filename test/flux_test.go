@@ -79,6 +79,10 @@ func TestFluxTakesEverySourceAndReinstallsAroundItsConfigurations(t *testing.T) 
 		}`,
 	})
 	s.call(calls{"flux": call})
+	s.refuses(`[blob_credential] credentials["blob"].blob_sas_token is left out`, "blob.managed_identity_client_id")
+
+	call = call.with(args{"checks": `{ ignore = ["blob_credential"] }`})
+	s.call(calls{"flux": call})
 	s.apply()
 	created := s.azure.TakeWrites()
 	sent := func(name string) fluxConfiguration {

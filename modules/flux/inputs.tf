@@ -33,6 +33,8 @@ module "credentials" {
       for text in [
         ["certificate", "https_ca_cert", try(local.credentials[name].https_ca_cert, null)],
         ["private_key", "ssh_private_key", try(local.credentials[name].ssh_private_key, null)],
+        ["blob_credential", "blob_account_key", contains(local.given[name], "blob_account_key") ? "" : null],
+        ["blob_credential", "blob_sas_token", contains(local.given[name], "blob_sas_token") ? "" : null],
         ["decoded_secret", "https_key", try(base64decode(local.credentials[name].https_key), null)],
         ["decoded_secret", "bucket_secret_key", try(base64decode(local.credentials[name].bucket_secret_key), null)],
       ] : { kind = text[0], at = "credentials[\"${name}\"].${text[1]}", text = text[2] }

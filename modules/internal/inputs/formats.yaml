@@ -54,6 +54,9 @@ url_with_secret:
 beside_local_secret:
   - rule: credential_mismatch
     says: is not used beside local_auth_reference. Put it in that Secret, as known_hosts or ca.crt.
+blob_credential:
+  - rule: blob_credential
+    says: is left out of every update that does not edit the blob source itself, so Azure may lose it. Sign in with blob.managed_identity_client_id, or with a Secret on the cluster as local_auth_reference.
 provider_without_identity:
   - rule: needs_identity
     matches: '^Azure$'
