@@ -46,11 +46,13 @@ module "report_after_apply" {
   }
 }
 
-# Terraform does not evaluate an output again at apply if it was known at plan. This is read at apply,
-# and so is unknown at plan, whenever the extension changes. It calls no API. Dapr's guard relies on it too.
+# Terraform reads this at apply, so that it is unknown at plan, exactly when the plan changes the extension. It calls no API.
+# A condition here would also defer it for a change of any record. Dapr and Backup see it through unmanaged_setting_keys.
 data "azurerm_client_config" "after_apply" {
   depends_on = [azurerm_kubernetes_cluster_extension.this]
+}
 
+resource "terraform_data" "after_apply" {
   lifecycle {
     precondition {
       condition     = module.report_after_apply.verdict.passed

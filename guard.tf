@@ -33,7 +33,7 @@ resource "terraform_data" "identity" {
 # with the guard off. A switch that is unknown leaves the guard on.
 resource "terraform_data" "replace" {
   input = compact([
-    nonsensitive(can([index([true], var.prevent_replacement || var.adopting), true][1])) || can([index([], terraform_data.identity.id), true][1])
-    ? "" : substr(terraform_data.identity.output, 0, 0)
+    can([index([], "${var.prevent_replacement || var.adopting} ${terraform_data.identity.id}"), true][1]) ? "" :
+    nonsensitive(var.prevent_replacement || var.adopting) ? "" : substr(terraform_data.identity.output, 0, 0)
   ])
 }

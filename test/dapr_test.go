@@ -84,6 +84,23 @@ func TestDaprTakesAFixedSettingThatAzureAlreadyHolds(t *testing.T) {
 	assert.Equal(t, []string{"PATCH extensions/dapr"}, summary(s.azure.TakeWrites()))
 }
 
+func TestAnImportNeverTurnsOnDaprsHighAvailability(t *testing.T) {
+	t.Parallel()
+	skipIfShort(t)
+	s := newStack(t, fakearm.Options{})
+	id := fakearm.ExtensionID(fakearm.ClusterID("aks"), "dapr")
+	s.azure.Install(id, fakearm.Properties{Type: "microsoft.dapr", AutoUpgrade: true, Settings: map[string]string{"global.ha.enabled": "false"}})
+	s.write("import.tf", importBlock("dapr.module.extension."+extensionAddress, id))
+	for _, mode := range []args{nil, adopting, adopting.with(guardOff)} {
+		s.call(calls{"dapr": ready("dapr", "aks", mode)})
+		s.refuses("Set high_availability_enabled to what Dapr runs with")
+	}
+
+	s.call(calls{"dapr": ready("dapr", "aks", adopting.with(args{"high_availability_enabled": "false"}))})
+	s.apply()
+	assert.Equal(t, "false", s.azure.Extension(id).Properties.Settings["global.ha.enabled"])
+}
+
 func TestDaprTakesAnUnknownValueAndSaysWhenItCannotTell(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)

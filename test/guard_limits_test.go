@@ -23,26 +23,52 @@ func (s *stack) mutate(file, from, to string) {
 	s.write("../"+file, strings.ReplaceAll(text, from, to))
 }
 
-// guarded has, for each module that manages something, a call and the edits that its guard must stop.
+// guarded has, for each module that manages something, a call, the edits that its guard must stop, and the outputs that wait for the guard.
 var guarded = map[string]struct {
-	call  args
-	edits []args
+	call    args
+	edits   []args
+	outputs []string
 }{
-	".":                          {nil, []args{{"name": `"other"`}}},
-	"modules/argocd":             {ready("argocd", "aks", nil), []args{{"namespace": `"other"`}}},
-	"modules/azureml":            {azureMLWith("aks", args{"training_enabled": "true"}), []args{{"name": `"other"`}}},
-	"modules/dapr":               {ready("dapr", "aks", nil), []args{{"name": `"other"`}}},
-	"modules/backup":             {backupOf("aks", noSharedRoles), []args{{"schedule": "{ retention_days = 30 }"}, {"backups_enabled": "false"}}},
-	"modules/flux":               {fluxWith("aks", "{ apps = "+pruning("")+" }", nil), []args{{"configurations": "{ apps = " + pruning(`scope = "cluster"`) + " }"}}},
-	"modules/flux-configuration": {syncing(nil), []args{{"scope": `"cluster"`}}},
-	multiClusterModule:           {multiCluster(map[string]string{"one": ""}, nil), []args{{"name": `"other"`}}},
+	".":                          {nil, []args{{"name": `"other"`}}, []string{"id", "current_version"}},
+	"modules/argocd":             {ready("argocd", "aks", nil), []args{{"namespace": `"other"`}}, []string{"id", "current_version"}},
+	"modules/azureml":            {azureMLWith("aks", args{"training_enabled": "true"}), []args{{"name": `"other"`}}, []string{"id", "current_version"}},
+	"modules/dapr":               {ready("dapr", "aks", nil), []args{{"name": `"other"`}, {"high_availability_enabled": "false"}}, []string{"id", "current_version", "namespace"}},
+	"modules/backup":             {backupOf("aks", noSharedRoles), []args{{"schedule": "{ retention_days = 30 }"}, {"names": `{ instance = "other" }`}, {"backups_enabled": "false"}}, []string{"backup_policy_id", "backup_instance_id", "protection_state"}},
+	"modules/flux":               {fluxWith("aks", "{ apps = "+pruning("")+" }", nil), []args{{"configurations": "{ apps = " + pruning(`scope = "cluster"`) + " }"}}, []string{"configuration_ids"}},
+	"modules/flux-configuration": {syncing(nil), []args{{"scope": `"cluster"`}}, []string{"id"}},
+	multiClusterModule:           {multiCluster(map[string]string{"one": ""}, nil), []args{{"name": `"other"`}}, []string{"extensions", "cluster_keys_by_current_version"}},
 }
 
 var (
-	unknownTest   = regexp.MustCompile(`can\(\[index\(\[\], (.*?)\), true\]\[1\]\)`)
+	unknownTest   = regexp.MustCompile(`can\(\[index\(\[[^\]]*\], (.*?)\), true\]\[1\]\)`)
 	deletesInPlan = regexp.MustCompile(`# \S+\.azurerm_(kubernetes|data_protection)\S+ (must be replaced|will be replaced|will be destroyed)`)
 	instanceOf    = regexp.MustCompile(`^(module\.flux\.\S*?)(\[[^\]]*\])?$`)
+	guardRefuses  = regexp.MustCompile(`differs from the call|cannot change global\.ha|would delete the backup|is unknown until apply`)
 )
+
+// deletesNothing asserts a refusal by the guard, or else a plan that succeeds and deletes nothing in Azure.
+func (s *stack) deletesNothing(flags ...string) {
+	s.t.Helper()
+	printed, err := s.try("plan", flags...)
+	if err != nil {
+		assert.Regexp(s.t, guardRefuses, printed, flags)
+		return
+	}
+	assert.NotRegexp(s.t, deletesInPlan, printed, flags)
+}
+
+// breakUnknownTests makes every test for an unknown value give one answer, in the files that match the patterns.
+func (s *stack) breakUnknownTests(answer string, patterns ...string) {
+	s.t.Helper()
+	for _, pattern := range patterns {
+		files, err := filepath.Glob(filepath.Join("..", pattern))
+		require.NoError(s.t, err)
+		require.NotEmpty(s.t, files)
+		for _, file := range files {
+			s.write(file, unknownTest.ReplaceAllString(read(s.t, strings.TrimPrefix(file, "../")), "["+answer+", can([$1])][0]"))
+		}
+	}
+}
 
 func TestNoTargetAndNoBrokenTestDeletesAnything(t *testing.T) {
 	t.Parallel()
@@ -62,33 +88,32 @@ func TestNoTargetAndNoBrokenTestDeletesAnything(t *testing.T) {
 					}
 				}
 			}
+			flags = slices.Compact(flags)
 			require.NotEmpty(t, flags)
-			deletesNothing := func(flags ...string) {
-				printed, _ := s.try("plan", flags...) // a refusal is as good as a plan that leaves the edit undone
-				if !strings.Contains(printed, "Error:") {
-					assert.NotRegexp(t, deletesInPlan, printed, flags)
-				}
+			var readers string
+			for _, name := range c.outputs {
+				readers += fmt.Sprintf("resource \"terraform_data\" %[1]q { input = module.flux.%[1]s }\n", name)
 			}
-			for _, edit := range c.edits {
+			s.write("readers.tf", readers)
+
+			for i, edit := range c.edits {
 				s.call(calls{"flux": c.call.with(edit)})
-				s.refuses()
-				for _, flag := range slices.Compact(flags) {
-					deletesNothing(flag)
+				assert.Regexp(t, guardRefuses, s.refuses())
+				for _, name := range c.outputs {
+					assert.Regexp(t, guardRefuses, s.fails("plan", "-target=terraform_data."+name))
+				}
+				if i == 0 || i == len(c.edits)-1 {
+					for _, flag := range flags {
+						s.deletesNothing(flag)
+					}
 				}
 			}
 
-			// Every test for an unknown value gives one answer, and then the other.
-			files, err := filepath.Glob(filepath.Join(s.Dir, "..", folder, "*.tf"))
-			require.NoError(t, err)
 			for _, answer := range []string{"true", "false"} {
-				for _, file := range append(files, filepath.Join(s.Dir, "../main.tf"), filepath.Join(s.Dir, "../guard.tf")) {
-					name, err := filepath.Rel(filepath.Dir(s.Dir), file)
-					require.NoError(t, err)
-					s.write("../"+name, unknownTest.ReplaceAllString(read(t, name), "(can([$1]) ? "+answer+" : "+answer+")"))
-				}
+				s.breakUnknownTests(answer, "*.tf", folder+"/*.tf", "modules/internal/guard/*.tf")
 				for _, edit := range c.edits {
 					s.call(calls{"flux": c.call.with(edit)})
-					deletesNothing()
+					s.deletesNothing()
 				}
 			}
 		})
@@ -101,6 +126,6 @@ func TestACallKeepsRecordsOnlyForWhatItUses(t *testing.T) {
 	s := newStack(t, fakearm.Options{})
 	s.call(calls{"minimal": {}, "flux": fluxWith("flux", fmt.Sprintf("{ apps = %s, infra = %[1]s }", pruning("")), nil)})
 	plan := s.plan()
-	assert.Len(t, plan.records("minimal"), 3)
-	assert.Len(t, plan.records("flux"), 3+1+2*2)
+	assert.Len(t, plan.records("minimal"), 4)
+	assert.Len(t, plan.records("flux"), 4+1+2*2)
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"terraform-azurerm-kubernetes-cluster-extension/test/internal/example"
 	"terraform-azurerm-kubernetes-cluster-extension/test/internal/fakearm"
 )
 
@@ -83,6 +84,51 @@ func TestTheGuardHoldsInTheRunThatTurnsItOnAndAfterARefusedDestroy(t *testing.T)
 	assert.Empty(t, s.azure.IDs(), "destroy works where the guard refuses a plan")
 }
 
+func TestAFixedSettingStaysGuardedAfterARefusedDestroy(t *testing.T) {
+	t.Parallel()
+	skipIfShort(t)
+	const container = "The storage container would change"
+	backup, otherContainer := backupOf("aks", noSharedRoles), args{"storage_container_id": quote(example.ContainerID + "-2")}
+	for name, c := range map[string]struct {
+		call, edit    args
+		refused, says string
+	}{
+		"dapr":               {ready("dapr", "aks", nil), args{"high_availability_enabled": "false"}, "/extensions/", daprCannotChange},
+		"backup's extension": {backup, otherContainer, "/extensions/", container},
+		"backup's instance":  {backup, otherContainer, "/backupInstances/", container},
+	} {
+		parallel(t, name, func(t *testing.T) {
+			s := installed(t, protectedAtOnce, c.call)
+			s.azure.Inject(fakearm.Fault{Method: http.MethodDelete, Path: c.refused, Status: http.StatusForbidden})
+			s.fails("destroy", "-auto-approve")
+			s.call(calls{"flux": c.call.with(c.edit)})
+			s.refuses(c.says)
+		})
+	}
+
+	parallel(t, "but a failed install may correct it", func(t *testing.T) {
+		s := newStack(t, protectedAtOnce)
+		s.azure.Inject(fakearm.Fault{Method: http.MethodPut, Path: "/backupInstances/", Status: http.StatusBadRequest})
+		s.call(calls{"flux": backup})
+		s.fails("apply", "-auto-approve")
+		s.call(calls{"flux": backup.with(otherContainer)})
+		s.apply()
+	})
+}
+
+func TestAMapThatIsSensitiveAsAWholeIsNamed(t *testing.T) {
+	t.Parallel()
+	needsProviderOf(t, "modules/flux")
+	s := newStack(t, fakearm.Options{})
+	many := multiCluster(map[string]string{"one": ""}, nil)
+	s.call(calls{
+		"many": many.with(args{"clusters": "sensitive(" + many["clusters"] + ")"}),
+		"flux": fluxWith("flux", "sensitive({ apps = "+pruning("")+" })", nil),
+	})
+	refusal := s.refuses("clusters is marked sensitive as a whole", "configurations is marked sensitive as a whole")
+	assert.Equal(t, 2, strings.Count(refusal, "Error:"), refusal)
+}
+
 func TestReplaceAndATaintAreOrders(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)
@@ -140,6 +186,7 @@ func TestRefreshOnlyAndImportWorkBeforeAndAfterAnApply(t *testing.T) {
 	with := func(more args) calls {
 		all := everyModule(t, more)
 		all["apps"], all["backup"] = syncing(nil), backupOf("backup", noSharedRoles)
+		all["restored"] = backupOf("restored", noSharedRoles.with(args{"backups_enabled": "false"}))
 		return all
 	}
 	s.call(with(nil))

@@ -29,7 +29,7 @@ func TestEveryTriggerIsTheFirstElementOfARecordsList(t *testing.T) {
 		for _, resource := range blocks(parse(t, file), "resource") {
 			for _, lifecycle := range blocks(resource.Body, "lifecycle") {
 				if trigger, has := sourceOf(lifecycle.Body, read(t, file))["replace_triggered_by"]; has {
-					assert.Regexp(t, `^\[terraform_data\.(replace|turn)(\[[^\]]+\])?\.input(\[[^\]]+\])?\[0\]\]$`, trigger, file)
+					assert.Regexp(t, `^\[terraform_data\.replace(\[[^\]]+\])?\.input(\[[^\]]+\])?\[0\]\]$`, trigger, file)
 					triggers++
 				}
 			}
@@ -62,6 +62,7 @@ func (p savedPlan) firesNoTrigger(t testing.TB) {
 func everyGuardedModule(t *testing.T, more args) calls {
 	t.Helper()
 	all := everyModule(t, more)
+	all["dapr"] = all["dapr"].with(args{"high_availability_enabled": "true"})
 	all["backup"] = backupOf("backup", noSharedRoles.with(more))
 	if includes(t, "modules/flux-configuration") {
 		all["apps"] = syncing(more)

@@ -120,7 +120,7 @@ func (h *history) disturb() (undo func()) {
 }
 
 // The last is Terraform's own, for a -target while a move is pending.
-var refusals = regexp.MustCompile(`differs from the call|was renamed|excluded by targeting`)
+var refusals = regexp.MustCompile(`differs from the call|excluded by targeting`)
 
 var ways = []string{"upgrade that fails", "plain", "-replace", "rename", "-target the extension", "-target the module"}
 

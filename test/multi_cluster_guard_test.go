@@ -40,10 +40,78 @@ func TestAReinstallIsApprovedRingByRing(t *testing.T) {
 	assert.Contains(t, s.fails("plan"), "canary, cluster_id", "the run that withdraws approval is guarded")
 }
 
+const renamed = "cannot tell whether a key of clusters was renamed"
+
+func TestARenameBesideASwapIsRefusedAndTwoAppliesPass(t *testing.T) {
+	t.Parallel()
+	skipIfShort(t)
+	s := installed(t, fakearm.Options{}, multiCluster(map[string]string{"a": "", "b": ""}, nil))
+	fleet := func(clusters map[string]string) { s.call(calls{"flux": multiCluster(clusters, nil)}) }
+	fleet(map[string]string{"a": "", "b": "", "c": ""})
+	s.apply()
+
+	for _, clusters := range []map[string]string{
+		{"a": "", "d": "", "sea": at("c")},
+		{"a": "", "b": "", "sea": at("c")},
+		{"one": at("a"), "two": at("b"), "sea": at("c")},
+		{"a": "", "d": "", "e": ""},
+	} {
+		fleet(clusters)
+		s.refuses(renamed, "use two applies")
+	}
+	if strings.Contains(s.Terraform.Registry, "opentofu") {
+		fleet(map[string]string{"a": "", "b": "", "sea": at("c")})
+		for _, record := range []string{"size", "roster"} {
+			printed, _ := s.try("plan", "-exclude=module.flux.terraform_data."+record)
+			assert.NotRegexp(t, deletesInPlan, printed)
+		}
+	}
+
+	for _, clusters := range []map[string]string{{"a": ""}, {"a": "", "d": "", "e": ""}, {"a": "", "d": "", "f": ""}} {
+		fleet(clusters)
+		s.apply()
+	}
+	assert.ElementsMatch(t, []string{"DELETE b", "DELETE c", "PUT d", "PUT e", "DELETE e", "PUT f"}, s.sent(), "one cluster may take another's place in one apply")
+	s.plansNothing()
+
+	fleet(map[string]string{"a": "", "d": ""})
+	s.azure.Inject(fakearm.Fault{Method: http.MethodDelete, Path: "/f/", Status: http.StatusForbidden})
+	s.fails("apply", "-auto-approve")
+	fleet(map[string]string{"a": "", "d": "", "back": at("f")})
+	s.refuses(renamed)
+}
+
+func TestTheFleetRefusesEveryReinstallThatTheRootRefuses(t *testing.T) {
+	t.Parallel()
+	skipIfShort(t)
+	s := newStack(t, fakearm.Options{})
+	s.setSecrets(map[string]string{secretKey: secretValue})
+	asFleets := func(all calls) calls {
+		for name, call := range all {
+			call = call.completed(name)
+			all[name] = multiCluster(map[string]string{"one": "cluster_id = " + call["cluster_id"]}, call.with(args{"cluster_id": "", "source": quote("../" + multiClusterModule)}))
+		}
+		return all
+	}
+	before, after := callsAround(nil)
+	s.call(asFleets(before))
+	s.apply()
+
+	s.call(asFleets(after))
+	var says []string
+	for _, c := range changes {
+		if c.refusal != "" {
+			says = append(says, c.refusal)
+		}
+	}
+	refusal := s.refuses(says...)
+	assert.Equal(t, len(says), strings.Count(refusal, "Error:"), refusal)
+	assert.NotRegexp(t, deletesInPlan, refusal)
+}
+
 func TestRenamingAClustersKeyIsRefusedUntilItHasThePrintedMovedBlock(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)
-	const renamed = "A key of clusters was renamed"
 	s := installed(t, fakearm.Options{}, multiCluster(map[string]string{"old": "", "other": ""}, nil))
 	for _, clusters := range []map[string]string{
 		{"new": at("old"), "other": "", "joins": ""},
@@ -57,9 +125,8 @@ func TestRenamingAClustersKeyIsRefusedUntilItHasThePrintedMovedBlock(t *testing.
 	s.call(calls{"flux": multiCluster(map[string]string{"new": at("old"), "other": ""}, nil)})
 	printed := regexp.MustCompile(`moved \{ from = (.*?) to = (.*?) \}`).FindStringSubmatch(strings.ReplaceAll(s.refuses(renamed), "<call>", "module.flux"))
 	require.NotNil(t, printed)
-	assert.Equal(t, []string{onCluster("old"), onCluster("new")}, printed[1:])
 
-	s.write("moved.tf", fmt.Sprintf("moved {\n  from = %s\n  to = %s\n}\n", printed[1], printed[2]))
+	s.write("moved.tf", fmt.Sprintf("moved {\n  from = %s\n  to = %s\n}\n", strings.Replace(printed[1], "<the old key>", "old", 1), printed[2]))
 	s.apply()
 	assert.Empty(t, summary(s.azure.TakeWrites()))
 

@@ -44,12 +44,16 @@ locals {
 module "guard" {
   source = "../internal/guard"
 
-  what      = "The backup instance or its policy"
   adopting  = var.adopting
   resources = merge({ for policy in local.policy : "policy" => policy }, { for instance in local.instance : "instance" => instance })
 
-  way_through = <<-EOT
-    If the cluster was lost, follow "Restore" in this module's README.
-    To go ahead, which can cost recovery points, apply with -replace='<call>.azurerm_data_protection_backup_instance_kubernetes_cluster.this[0]', and for the policy also -replace='<call>.azurerm_data_protection_backup_policy_kubernetes_cluster.this[0]'. A new name, vault or cluster also passes with prevent_replacement = false.
-  EOT
+  refusals = [local.container_refusal]
+
+  words = {
+    what        = "The backup instance or its policy"
+    way_through = <<-EOT
+      If the cluster was lost, follow "Restore" in this module's README.
+      To go ahead, which can cost recovery points, apply with -replace='<call>.azurerm_data_protection_backup_instance_kubernetes_cluster.this[0]', and for the policy also -replace='<call>.azurerm_data_protection_backup_policy_kubernetes_cluster.this[0]'. A new name, vault or cluster also passes with prevent_replacement = false.
+    EOT
+  }
 }

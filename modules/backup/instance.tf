@@ -59,7 +59,7 @@ resource "azurerm_data_protection_backup_policy_kubernetes_cluster" "this" {
     }
   }
 
-  depends_on = [terraform_data.rules, terraform_data.refusal]
+  depends_on = [terraform_data.rules, module.drop_guard]
 
   lifecycle {
     ignore_changes       = all
@@ -87,7 +87,7 @@ resource "azurerm_data_protection_backup_instance_kubernetes_cluster" "this" {
     label_selectors                  = local.contents.label_selectors
   }
 
-  depends_on = [time_sleep.roles, terraform_data.rules, terraform_data.refusal]
+  depends_on = [time_sleep.roles, terraform_data.rules, module.drop_guard]
 
   lifecycle {
     ignore_changes       = all

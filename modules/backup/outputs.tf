@@ -28,17 +28,17 @@ output "backup_policy_id" {
   value       = local.policy_id
 
   # So that a -target on whatever uses it is refused too.
-  depends_on = [module.guard, terraform_data.container]
+  depends_on = [module.guard]
 }
 
 output "backup_instance_id" {
   description = "Resource ID of the backup instance. Null if backups are off."
   value       = local.instance_id
-  depends_on  = [module.guard, terraform_data.container]
+  depends_on  = [module.guard]
 }
 
 output "protection_state" {
   description = "What Azure says of the instance: `ProtectionConfigured` means protected. A new one is `ConfiguringProtection` until a later refresh. Null if backups are off, or before azurerm 4.54."
   value       = local.protection_state
-  depends_on  = [module.guard, terraform_data.container]
+  depends_on  = [module.guard]
 }

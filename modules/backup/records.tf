@@ -1,20 +1,21 @@
-# What the guard remembers, and how prevent_replacement = false lets a change through.
+# The guard compares the instance and the policy with Azure, in guard.tf. These records cover what a comparison cannot see:
+#
+# - replace: lets a change through when the guard is off.
+# - kept: remembers that the call had an instance or a policy, so that a switch cannot drop one.
+#
+# Both follow the record identity, which changes when the call names another instance or policy.
 
 locals {
   # A switch that is unknown at plan leaves the guard on.
-  guarded = nonsensitive(can([index([true], var.prevent_replacement), true][1]))
+  guarded = can([index([], var.prevent_replacement), true][1]) ? true : nonsensitive(var.prevent_replacement)
 
-  wanted    = { instance = local.backs_up, policy = local.has_policy }
-  container = lower(join("/", compact([for key in ["config.storageAccount", "bucket"] : merge(local.derived, var.configuration_settings)["configuration.backupStorageLocation.${key}"]])))
-
-  container_spellings = can([index([], local.container), true][1]) ? [] : [local.container, sha256(local.container)]
+  wanted = { instance = local.backs_up, policy = local.has_policy }
 
   # Not the schedule or the contents: a new one may be what Azure already holds.
   policy_identity = local.has_policy ? "${local.vault_id} ${local.policy_name}" : ""
   identities = {
-    policy    = local.policy_identity
-    instance  = local.backs_up ? join(" ", compact([local.vault_id, local.instance_name, var.cluster_id, var.snapshot_resource_group_id, local.policy_identity])) : ""
-    container = local.container
+    policy   = local.policy_identity
+    instance = local.backs_up ? join(" ", compact([local.vault_id, local.instance_name, var.cluster_id, var.snapshot_resource_group_id, local.policy_identity])) : ""
   }
 }
 
@@ -34,12 +35,12 @@ resource "terraform_data" "replace" {
   for_each = local.wanted
 
   input = compact([
-    nonsensitive(can([index([true], var.prevent_replacement || var.adopting), true][1])) || can([index([], terraform_data.identity[each.key].id), true][1])
-    ? "" : substr(terraform_data.identity[each.key].output, 0, 0)
+    can([index([], "${var.prevent_replacement || var.adopting} ${terraform_data.identity[each.key].id}"), true][1]) ? "" :
+    nonsensitive(var.prevent_replacement || var.adopting) ? "" : substr(terraform_data.identity[each.key].output, 0, 0)
   ])
 }
 
-# Whether the call has had an instance and a policy. State format.
+# "true" from when the call first wants the resource, until it drops the resource with the guard off. State format.
 resource "terraform_data" "kept" {
   for_each = local.wanted
 
@@ -54,46 +55,22 @@ resource "terraform_data" "kept" {
 }
 
 locals {
-  dropped = [for what, wanted in local.wanted : what if local.guarded && !wanted && !can([index(["false"], try(terraform_data.kept[what].input, "false")), true][1])]
-}
-
-# Never created, like the one in internal/guard. The instance and the policy wait for it, so that no -target drops one unseen.
-resource "terraform_data" "refusal" {
-  count = min(1, length(local.dropped))
-
-  lifecycle {
-    precondition {
-      condition     = length(local.dropped) == 0
-      error_message = <<-EOT
-        backups_enabled or existing_policy would delete the backup ${join(" and ", local.dropped)}, which can cost recovery points, and prevent_replacement is on.
-        Undo the change, or keep it outside Terraform as "Restore" in this module's README describes. To go ahead, set prevent_replacement = false for one apply.
-      EOT
-    }
+  # A record is unknown only if an import finds none. The second half keeps the guard closed if the test for that always said yes.
+  kept = {
+    for what, _ in local.wanted : what => try(terraform_data.kept[what].input, "false")
+    if !(can([index([], try(terraform_data.kept[what].input, "")), true][1]) && !can([index([], what), true][1]))
   }
+
+  dropped = [for what, had in local.kept : what if local.guarded && had == "true" && !local.wanted[what]]
 }
 
-# The container that holds the recovery points, or its digest if it is sensitive. State format.
-resource "terraform_data" "container" {
-  input            = nonsensitive(issensitive(local.container) ? sha256(local.container) : local.container)
-  triggers_replace = local.guarded ? null : local.change_of["container"]
+# The instance and the policy wait for this, so that no -target drops one unseen.
+module "drop_guard" {
+  source = "../internal/guard"
 
-  depends_on = [azurerm_data_protection_backup_instance_kubernetes_cluster.this, time_sleep.roles]
-
-  lifecycle {
-    ignore_changes = [input]
-
-    postcondition {
-      condition = !local.guarded || can([index([], self.id), true][1]) ? true : contains(local.container_spellings, self.input)
-      error_message = nonsensitive(<<-EOT
-        The storage container would change, or is unknown until apply, and prevent_replacement is on. The recovery points are in "${self.input}".
-        Undo the change. Or, to go ahead, set prevent_replacement = false for one apply, and keep the old container until they expire.
-      EOT
-      )
-    }
-  }
-}
-
-moved {
-  from = terraform_data.kept["container"]
-  to   = terraform_data.container
+  refusals = [length(local.dropped) == 0 ? "" : <<-EOT
+    backups_enabled or existing_policy would delete the backup ${join(" and ", local.dropped)}, which can cost recovery points, and prevent_replacement is on.
+    Undo the change, or keep it outside Terraform as "Restore" in this module's README describes. To go ahead, set prevent_replacement = false for one apply.
+  EOT
+  ]
 }

@@ -1,5 +1,6 @@
-# Dapr cannot change these settings once it is installed, yet the provider would plan an ordinary update. The guard
-# refuses a plan that changes both them and the extension. If the extension has no change, Azure already holds them.
+# Dapr cannot change these settings once it is installed, yet the provider would plan an ordinary update, and a plan cannot
+# read Azure's values. So two records follow the call, and the guard refuses a plan that changes both a record and the
+# extension. If the extension has no change, Azure already holds the new values.
 
 locals {
   # Microsoft names the first two groups. The scheduler's are in a volume claim template, which Kubernetes cannot change.
@@ -18,42 +19,69 @@ locals {
   }
 }
 
+# Written before the extension, so it outlasts a destroy that Azure refuses.
+resource "terraform_data" "identity" {
+  input = nonsensitive(sha1(jsonencode(local.fixed_settings)))
+}
+
+# Written after the extension, so an import finds none.
 resource "terraform_data" "guard" {
   input      = local.fixed_settings
   depends_on = [module.extension.id]
 }
 
 locals {
-  # The plan leaves an ID unknown if it creates the resource, and a record's output if its input changes.
-  # unmanaged_setting_keys is unknown whenever the extension has any change.
+  # Each signal is unknown in a plan that does what its name says.
   plan = {
     for what, signal in {
-      creates_one       = "${terraform_data.guard.id}${module.extension.id}"
-      changes_record    = jsonencode(terraform_data.guard.output)
+      installs          = module.extension.id
       changes_extension = join("", module.extension.unmanaged_setting_keys)
+      creates_guard     = terraform_data.guard.id
+      changes_guard     = jsonencode(terraform_data.guard.output)
+      creates_identity  = terraform_data.identity.id
+      changes_identity  = terraform_data.identity.output
       hides_keys        = join("", local.fixed_keys)
     } : what => nonsensitive(can([index([], signal), true][1]))
   }
 
-  refused = nonsensitive(var.prevent_replacement) && local.plan.changes_record && local.plan.changes_extension && !local.plan.creates_one
+  updates_under_guard = local.plan.changes_extension && !local.plan.installs ? nonsensitive(var.prevent_replacement || var.adopting) : false
+  changes_fixed       = local.plan.creates_guard ? local.plan.changes_identity && !local.plan.creates_identity : local.plan.changes_guard
+
+  # With no record and no word from the caller, the default could turn high availability on for good.
+  states_availability = nonsensitive(anytrue([
+    can([coalesce(var.high_availability_enabled), true][1]),
+    contains(keys(var.configuration_settings), "global.ha.enabled"),
+    contains(keys(var.configuration_protected_settings), "global.ha.enabled"),
+  ]))
+
+  refusal = (
+    !local.updates_under_guard ? "none" :
+    local.plan.hides_keys ? "hidden" :
+    local.changes_fixed ? "changed" :
+    local.plan.creates_guard && !local.states_availability ? "unstated" : "none"
+  )
 }
 
-# Never created. An unknown count fails the plan, whereas an unknown condition would wait for the apply.
-resource "terraform_data" "refusal" {
-  count = local.refused ? 1 : 0
+module "guard" {
+  source = "../internal/guard"
 
-  lifecycle {
-    precondition {
-      condition = !local.refused
-      error_message = local.plan.hides_keys ? (<<-EOT
-        The keys of the settings are unknown until apply, so the guard cannot tell whether one that Azure cannot change is among them. modules/values has no keys at plan if any part of its YAML is unknown.
-        Take the unknown value out of the YAML and merge() it in under its own key. Or first apply what it comes from, with -target.
-        EOT
-      ) : <<-EOT
-        An installed Dapr cannot change global.ha.*, dapr_placement.* or the scheduler's storage class and size, and prevent_replacement is on. The plan above shows the old and new values, under terraform_data.guard.
-        Undo the change. Or, to reinstall Dapr and lose what it holds, apply with -replace='<call>.module.extension.azurerm_kubernetes_cluster_extension.this'.
-        If Dapr already runs with the new values, as after importing one without high availability, set prevent_replacement = false for this apply.
-      EOT
-    }
-  }
+  refusals = [{
+    none = ""
+
+    hidden = <<-EOT
+      The keys of the settings are unknown until apply, so the guard cannot tell whether one that Azure cannot change is among them. modules/values has no keys at plan if any part of its YAML is unknown.
+      Take the unknown value out of the YAML and merge() it in under its own key. Or first apply what it comes from, with -target.
+    EOT
+
+    changed = <<-EOT
+      An installed Dapr cannot change global.ha.*, dapr_placement.* or the scheduler's storage class and size, and the guard is on. The plan above shows the values, under terraform_data.guard.
+      Undo the change. Or, to reinstall Dapr and lose what it holds, apply with -replace='<call>.module.extension.azurerm_kubernetes_cluster_extension.this'.
+      If Dapr already runs with the new values, set prevent_replacement = false for one apply, without adopting.
+    EOT
+
+    unstated = <<-EOT
+      This plan takes over a Dapr that is already installed, and cannot read whether it has high availability. The default would turn that on, and Azure cannot turn it off again.
+      Set high_availability_enabled to what Dapr runs with. The plan above shows a change of global.ha.enabled if Azure has "false".
+    EOT
+  }[local.refusal]]
 }

@@ -2,7 +2,7 @@ locals {
   derived = merge(
     {
       "global.clusterType"        = "managedclusters" # the Azure CLI adds this
-      "global.ha.enabled"         = tostring(var.high_availability_enabled)
+      "global.ha.enabled"         = tostring(coalesce(var.high_availability_enabled, true))
       "global.mtls.enabled"       = tostring(var.mtls_enabled)
       "global.prometheus.enabled" = tostring(var.metrics_enabled)
     },
@@ -35,7 +35,7 @@ module "extension" {
   configuration_settings           = local.settings
   configuration_protected_settings = merge(local.certificates, var.configuration_protected_settings)
 
-  timeouts            = var.timeouts
+  timeouts            = [var.timeouts, terraform_data.identity.id][0] # waits for the record, as depends_on would without deferring the module's reads
   prevent_replacement = var.prevent_replacement
   adopting            = var.adopting
   checks              = var.checks

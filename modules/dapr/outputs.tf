@@ -3,19 +3,19 @@ output "id" {
   value       = module.extension.id
 
   # So that a -target on whatever uses it is guarded too.
-  depends_on = [terraform_data.refusal]
+  depends_on = [module.guard]
 }
 
 output "current_version" {
   description = "Version that Azure reports as installed."
   value       = module.extension.current_version
-  depends_on  = [terraform_data.refusal]
+  depends_on  = [module.guard]
 }
 
 output "namespace" {
   description = "Namespace that the extension runs in."
   value       = module.extension.installs_into_namespace
-  depends_on  = [terraform_data.refusal]
+  depends_on  = [module.guard]
 }
 
 output "findings" {

@@ -6,10 +6,9 @@ variable "name" {
 }
 
 variable "high_availability_enabled" {
-  description = "Run three replicas of the control plane. Azure cannot change this after creation."
+  description = "Run three replicas of the control plane. Null means true. Azure cannot change this after creation, so set it when you adopt a Dapr."
   type        = bool
-  default     = true
-  nullable    = false
+  default     = null
 }
 
 variable "mtls_enabled" {

@@ -6,10 +6,13 @@ locals {
 module "guard" {
   source = "../internal/guard"
 
-  what        = "A Flux configuration"
-  way_through = "To go ahead, apply with -replace='<call>.azurerm_kubernetes_flux_configuration.this', or with prevent_replacement = false. With garbage collection on, Flux then deletes all that it applied."
-  adopting    = var.adopting
-  resources   = { (local.label) = { id = local.held.id, values = { for field, asked in local.placement : field => [local.held[field], asked] } } }
+  words = {
+    what        = "A Flux configuration"
+    way_through = "To go ahead, apply with -replace='<call>.azurerm_kubernetes_flux_configuration.this', or with prevent_replacement = false. With garbage collection on, Flux then deletes all that it applied."
+  }
+
+  adopting  = var.adopting
+  resources = { (local.label) = { id = local.held.id, values = { for field, asked in local.placement : field => [local.held[field], asked] } } }
 }
 
 resource "terraform_data" "identity" {
@@ -19,7 +22,7 @@ resource "terraform_data" "identity" {
 # An unknown list replaces the configuration. The root module's record explains how.
 resource "terraform_data" "replace" {
   input = compact([
-    nonsensitive(can([index([true], var.prevent_replacement || var.adopting), true][1])) || can([index([], terraform_data.identity.id), true][1])
-    ? "" : substr(terraform_data.identity.output, 0, 0)
+    can([index([], "${var.prevent_replacement || var.adopting} ${terraform_data.identity.id}"), true][1]) ? "" :
+    nonsensitive(var.prevent_replacement || var.adopting) ? "" : substr(terraform_data.identity.output, 0, 0)
   ])
 }

@@ -2,9 +2,12 @@
 module "guard" {
   source = "../internal/guard"
 
-  what        = "A Flux configuration"
-  way_through = "To go ahead, apply with -replace='<call>.azurerm_kubernetes_flux_configuration.this[\"<name>\"]', or with prevent_replacement = false. With garbage collection on, Flux then deletes all that it applied."
-  adopting    = var.adopting
+  words = {
+    what        = "A Flux configuration"
+    way_through = "To go ahead, apply with -replace='<call>.azurerm_kubernetes_flux_configuration.this[\"<name>\"]', or with prevent_replacement = false. With garbage collection on, Flux then deletes all that it applied."
+  }
+
+  adopting = var.adopting
 
   resources = {
     for name, c in local.configurations : name => {
@@ -37,7 +40,7 @@ resource "terraform_data" "replace" {
   for_each = local.configurations
 
   input = compact([
-    nonsensitive(can([index([true], var.prevent_replacement || var.adopting), true][1])) || can([index([], terraform_data.identity[each.key].id), true][1])
-    ? "" : substr(terraform_data.identity[each.key].output, 0, 0)
+    can([index([], "${var.prevent_replacement || var.adopting} ${terraform_data.identity[each.key].id}"), true][1]) ? "" :
+    nonsensitive(var.prevent_replacement || var.adopting) ? "" : substr(terraform_data.identity[each.key].output, 0, 0)
   ])
 }

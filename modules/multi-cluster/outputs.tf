@@ -18,13 +18,13 @@ output "extensions" {
   value       = local.extensions
 
   # So that a -target on whatever uses it is guarded too.
-  depends_on = [terraform_data.refusal, module.upgrade]
+  depends_on = [module.guard, module.upgrade]
 }
 
 output "cluster_keys_by_current_version" {
   description = "Cluster keys, sorted, under the version that Azure reports. A cluster that reports none is left out."
   value       = { for key, extension in local.extensions : extension.current_version => key... if extension.current_version != null }
-  depends_on  = [terraform_data.refusal]
+  depends_on  = [module.guard]
 }
 
 output "findings" {

@@ -1,60 +1,64 @@
-# Terraform takes a renamed key of clusters for one cluster that leaves and one that joins. These records tell the two apart.
+# Terraform takes a renamed key of clusters for one cluster that leaves and one that joins, and uninstalls the extension.
+# A plan cannot read the keys that leave. So a new key may install only where a rename is ruled out:
+#
+# - no key leaves, or
+# - one key leaves, one joins, and the call then has another set of clusters.
 
 locals {
-  key_of = nonsensitive({ for key, install in local.installs : nonsensitive(lower(install.cluster_id)) => key })
+  size = length(local.ring_of)
+
+  join_times = sort([
+    for key, _ in local.ring_of : terraform_data.identity[key].triggers_replace
+    if can([timeadd(terraform_data.identity[key].triggers_replace, "0s"), true][1]) && !can([index([], terraform_data.identity[key].triggers_replace), true][1])
+  ])
+  last_join      = try(reverse(local.join_times)[0], "")
+  size_before_it = local.size - length([for time in local.join_times : time if time == local.last_join])
 }
 
-# Changes when a cluster joins or leaves.
+# Two records, each named by a number of clusters. When two clusters become three, size["2"] is updated from "now" to
+# "before the last join". If a key leaves in that plan too, the number of keys that stay names no record that said "now".
+resource "terraform_data" "size" {
+  for_each = merge({ (local.size_before_it) = "before the last join" }, { (local.size) = "now" })
+
+  input = each.value
+}
+
+# Follows the set of clusters, whatever their keys.
 resource "terraform_data" "roster" {
   input = nonsensitive(sha1(jsonencode(toset([for install in local.installs : lower(install.cluster_id)]))))
 }
 
-# The input changes with any key. triggers_replace keeps the keys as they were, and is sensitive only to keep plans short.
-# A plan cannot read a record that it rewrites, so there are two, which take turns: by whether the clusters' number is odd.
-resource "terraform_data" "keys" {
-  count = 2
-
-  input            = nonsensitive(sha1(jsonencode(local.key_of)))
-  triggers_replace = sensitive(local.key_of)
-
-  lifecycle {
-    ignore_changes       = [triggers_replace]
-    replace_triggered_by = [terraform_data.turn.input[count.index][0]]
-  }
-}
-
-# Both lists always end up empty. One is unknown, which counts as a change, in a plan that changes the roster.
-resource "terraform_data" "turn" {
-  input = [for parity in [0, 1] : compact([length(local.clusters) % 2 == parity ? substr(terraform_data.roster.output, 0, 0) : ""])]
-}
-
 locals {
-  kept_keys_of = [for i in [0, 1] : try(nonsensitive(terraform_data.keys[i].triggers_replace), {}) if !can([index([], terraform_data.keys[i].id), true][1])]
+  staying  = length([for key, joins in local.joins : key if !joins])
+  changing = length([for key, _ in local.ring_of : key if can([index([], terraform_data.identity[key].output), true][1])])
 
-  # The same clusters under other keys.
-  only_keys_change = length(local.kept_keys_of) == 2 && can([index([], terraform_data.keys[0].output), true][1]) && !can([index([], terraform_data.roster.output), true][1])
-
-  # The keys that install and are new, with their clusters. With a moved block a new key installs nothing.
-  newcomers = {
-    for key in local.installing : key => can([index([], local.installs[key].cluster_id), true][1]) ? "" : nonsensitive(lower(local.installs[key].cluster_id))
-    if local.joins[key] && !can(local.approved[key])
+  # What this plan does to a record.
+  action_on = {
+    for name, record in {
+      roster  = terraform_data.roster
+      size    = can([terraform_data.size[local.size], true][1]) ? terraform_data.size[local.size] : null
+      staying = can([terraform_data.size[local.staying], true][1]) ? terraform_data.size[local.staying] : null
+    } : name => can([index([], record.id), true][1]) ? "create" : can([index([], record.output), true][1]) ? "update" : can(record.id) ? "none" : "absent"
   }
 
-  # The other keys that each of those clusters has had.
-  former_keys = {
-    for key, cluster in local.newcomers :
-    key => [for former in compact([for kept in local.kept_keys_of : try(kept[cluster], null)]) : former if !can(local.ring_of[former])]
-  }
+  is_no_rename = anytrue([
+    local.action_on.roster == "create" && length(local.installed) == 0,
+    local.action_on.staying == "update",
+    local.action_on.size == "none" && local.changing == 1 && local.action_on.roster == "update",
+  ])
 
-  renamed = [
-    for key, former in local.former_keys : <<-EOT
-      moved {
-        from = <call>.azurerm_kubernetes_cluster_extension.this[${try(jsonencode(former[0]), "\"<the old key>\"")}]
-        to   = <call>.azurerm_kubernetes_cluster_extension.this[${jsonencode(key)}]
-      }
-    EOT
-    if length(former) > 0 || local.only_keys_change
-  ]
+  # With a moved block, a new key installs nothing.
+  newcomers = [for key in local.installing : key if local.joins[key] && !can(local.approved[key])]
+
+  rename_refusal = length(local.newcomers) == 0 ? "" : local.is_no_rename ? "" : <<-EOT
+    The plan cannot tell whether a key of clusters was renamed, which would uninstall its extension, and prevent_replacement is on. The new keys are: ${join(", ", local.newcomers)}.
+    For each key that you renamed, add a block like this one. The old key is among those that the plan destroys.
+    moved {
+      from = <call>.azurerm_kubernetes_cluster_extension.this["<the old key>"]
+      to   = <call>.azurerm_kubernetes_cluster_extension.this[${jsonencode(try(local.newcomers[0], ""))}]
+    }
+    For keys that are new clusters, use two applies: first without those keys, and then with them.
+  EOT
 }
 
 # State format 3 has the same digest there.

@@ -61,7 +61,7 @@ resource "terraform_data" "upgrade" {
   input            = each.value.upgrading ? plantimestamp() : null
   triggers_replace = substr(each.value.upgrading ? timestamp() : each.value.id, 0, 0)
 
-  depends_on = [terraform_data.refusal]
+  depends_on = [module.guard]
 
   lifecycle {
     ignore_changes = [input]

@@ -7,13 +7,14 @@ locals {
   resources = can([index([], length(var.resources)), true][1]) ? {} : var.resources
 
   # An ID is unknown only while the plan creates or replaces the resource.
-  created = [for label, resource in local.resources : label if can([index([], resource.id), true][1])]
+  existing = { for label, resource in local.resources : label => resource if !can([index([], resource.id), true][1]) }
+  created  = setsubtract(keys(local.resources), keys(local.existing))
 
   compared = flatten([
-    for label, resource in local.resources : [
+    for label, resource in local.existing : [
       for field, values in resource.values :
       { at = "${label}, ${field}", held = values[0], asked = can([index([], values[1]), true][1]) ? "(unknown until apply)" : values[1] }
-    ] if !contains(local.created, label)
+    ]
   ])
 
   differences = nonsensitive([
@@ -21,27 +22,30 @@ locals {
     if lower(c.held) != lower(c.asked)
   ])
 
-  not_adopted = nonsensitive(var.adopting) ? local.created : []
+  differs = <<-EOT
+    ${var.words.what} in Azure differs from the call, and only ${var.words.remedy} could change that.
+      ${join("\n  ", local.differences)}
+    To keep it, give the call Azure's value. If a value is unknown, first apply what it comes from, with -target.
+    ${var.words.way_through}
+  EOT
+
+  not_adopted = "${var.words.what} would be created or replaced, and adopting is on: ${join(", ", local.created)}. Check the address and the ID in your import or moved block."
+
+  refusals = nonsensitive(compact(concat(
+    [length(local.differences) > 0 ? local.differs : "", nonsensitive(var.adopting) && length(local.created) > 0 ? local.not_adopted : ""],
+    var.refusals,
+  )))
+  refused = length(local.refusals) > 0
 }
 
 # Never created. The verdict is in a count because an unknown count fails the plan, whereas an unknown condition would wait for the apply.
 resource "terraform_data" "refusal" {
-  count = min(1, length(local.differences) + length(local.not_adopted))
+  count = local.refused ? 1 : 0
 
   lifecycle {
     precondition {
-      condition     = length(local.differences) == 0
-      error_message = <<-EOT
-        ${var.what} in Azure differs from the call, and only deleting it could change that.
-          ${join("\n  ", local.differences)}
-        To keep it, give the call Azure's value. If a value is unknown, first apply what it comes from, with -target.
-        ${var.way_through}
-      EOT
-    }
-
-    precondition {
-      condition     = length(local.not_adopted) == 0
-      error_message = "${var.what} would be created or replaced, and adopting is on: ${join(", ", local.not_adopted)}. Check the address and the ID in your import or moved block."
+      condition     = !local.refused
+      error_message = join("\n\n", [for message in local.refusals : trimspace(message)])
     }
   }
 }
