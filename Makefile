@@ -11,7 +11,7 @@ GATE       = go test ./test -short -count=1
 DOCUMENTED = . $(filter-out modules/internal,$(wildcard modules/*))
 MATRIX     = matrix-terraform matrix-terraform-lowest matrix-opentofu matrix-azurerm-lowest matrix-azurerm-5
 
-.PHONY: help demo test test-all test-failures model matrix $(MATRIX) lint docs-check pre-commit pr-check e2e-test e2e-backup sweep bench
+.PHONY: help demo test test-all test-failures table model matrix $(MATRIX) lint docs-check pre-commit pr-check e2e-test e2e-backup sweep bench
 .NOTPARALLEL:
 
 help: ## List the targets
@@ -27,7 +27,10 @@ test-all: ## Run the gate and every other offline test
 	LIVE_AZURE= go test ./test -count=1 -timeout 80m
 
 test-failures: ## Run the tests of failed upgrades and syncs, which azurerm handles differently from 4.75
-	go test ./test -run 'Failed(Upgrade|Sync)|Denied|AFailureStops' -count=1 -timeout 30m
+	go test ./test -run 'Failed(Upgrade|Sync)|Denied|EveryEditAgainst' -count=1 -timeout 30m
+
+table: ## Run every edit against every fault, of which test-all runs a sample
+	go test ./test -run '^TestEveryEditAgainstEveryFault$$' -count=1 -timeout 170m -table.sample=0
 
 model: ## Run 20 random histories of each guard, from a new seed or SEED=number, and shrink one that fails
 	seed=$${SEED:-$$(date +%s)} && echo "To repeat this run: make model SEED=$$seed" && \

@@ -12,11 +12,15 @@ concurrency:
   cancel-in-progress: false
 
 jobs:
-  model:
+  histories:
     runs-on: ubuntu-latest
-    timeout-minutes: 90
+    timeout-minutes: 180
     permissions:
       contents: read
+    strategy:
+      fail-fast: false
+      matrix:
+        target: [model, table]
     steps:
       - uses: actions/checkout@v6
         with:
@@ -27,7 +31,9 @@ jobs:
       - uses: mamba-org/setup-micromamba@v3
         with:
           init-shell: none
-      - run: make model
+      - run: make "$TARGET"
+        env:
+          TARGET: ${{ matrix.target }}
 
   # conda-forge lags both engines, and the guard rests on how an engine plans.
   latest-engine:

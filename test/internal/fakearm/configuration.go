@@ -11,7 +11,7 @@ const configurationsPath = "/providers/Microsoft.KubernetesConfiguration/fluxCon
 
 // putConfiguration stores a Flux configuration without its secrets. It syncs unless its
 // source's host ends in ".invalid", and only a PUT that asks to wait fails for that.
-func (s *Server) putConfiguration(call Request) reply {
+func (s *Server) putConfiguration(call Request, fault Fault) reply {
 	sent := decode[document](call.Body)
 	asked := decode[struct {
 		Suspend, WaitForReconciliation bool
@@ -32,8 +32,9 @@ func (s *Server) putConfiguration(call Request) reply {
 	}
 	sent["properties"] = encode(properties)
 	s.store(call.Path, sent)
+	s.credentials[strings.ToLower(call.Path)] = asked.ConfigurationProtectedSettings
 
-	var op operation
+	op := operation{failure: fault.Failure}
 	compliance := "Compliant"
 	if source, err := url.Parse(asked.GitRepository.URL + asked.OCIRepository.URL); asked.Suspend {
 		compliance = "Suspended"
@@ -41,8 +42,10 @@ func (s *Server) putConfiguration(call Request) reply {
 		compliance = "Non-Compliant"
 		if asked.WaitForReconciliation && !s.options.IgnoresWait {
 			op.failure = "the configuration did not become compliant in time"
-			sent.set("properties", "provisioningState", "Failed")
 		}
+	}
+	if op.failure != "" {
+		sent.set("properties", "provisioningState", "Failed")
 	}
 	sent.set("properties", "complianceState", compliance)
 

@@ -153,7 +153,7 @@ func (r *rollout) add(id string, d deployment) error {
 		}
 	}
 	r.outputs = append(r.outputs, func() error {
-		outputs, err := environment{r.server, d.Parameters}.evaluate(encode(t.Outputs))
+		outputs, err := environment{server: r.server, parameters: d.Parameters}.evaluate(encode(t.Outputs))
 		entry["properties"] = encode(document{"parameters": encode(shown), "outputs": outputs})
 		return err
 	})
@@ -161,7 +161,7 @@ func (r *rollout) add(id string, d deployment) error {
 }
 
 func (r *rollout) addResource(scope string, written document, parameters map[string]parameter) error {
-	evaluated, err := environment{r.server, parameters}.evaluate(encode(written))
+	evaluated, err := environment{server: r.server, parameters: parameters}.evaluate(encode(written))
 	if err != nil {
 		return err
 	}

@@ -1,11 +1,9 @@
 package fakearm
 
 import (
-	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"regexp"
 	"strings"
 )
@@ -14,6 +12,7 @@ import (
 type environment struct {
 	server     *Server
 	parameters map[string]parameter
+	variables  document // of the lambda that is being evaluated
 }
 
 // evaluate replaces each expression in a part of a template. A parameter's
@@ -88,6 +87,9 @@ func (e environment) value(x expression) (json.RawMessage, error) {
 	if x.function == "" {
 		return encode(x.literal), nil
 	}
+	if len(x.arguments) > 1 && x.arguments[1].function == "lambda" {
+		return e.overList(x)
+	}
 	var arguments []json.RawMessage
 	for _, argument := range x.arguments {
 		value, err := e.value(argument)
@@ -112,55 +114,33 @@ func (e environment) value(x expression) (json.RawMessage, error) {
 	return value, nil
 }
 
-// call has the functions that the modules' templates use. It gives nil for any other.
-func (e environment) call(function string, arguments []json.RawMessage) json.RawMessage {
-	texts := make([]string, len(arguments))
-	for i, argument := range arguments {
-		texts[i] = decode[string](argument)
+// overList evaluates filter and toObject, which take a list and then lambdas.
+func (e environment) overList(x expression) (json.RawMessage, error) {
+	list, err := e.value(x.arguments[0])
+	if err != nil {
+		return nil, err
 	}
-	if function == "concat" {
-		return encode(strings.Join(texts, ""))
-	}
-	switch fmt.Sprint(function, "/", len(arguments)) {
-	case "parameters/1":
-		return e.parameters[texts[0]].Value
-	case "base64/1":
-		return encode(base64.StdEncoding.EncodeToString([]byte(texts[0])))
-	case "endsWith/2":
-		return encode(strings.HasSuffix(texts[0], texts[1]))
-	case "equals/2":
-		return encode(string(arguments[0]) == string(arguments[1]))
-	case "length/1":
-		return encode(len(decode[document](arguments[0])))
-	case "empty/1":
-		return encode(len(decode[document](arguments[0])) == 0)
-	case "coalesce/2":
-		return arguments[map[bool]int{true: 1}[string(arguments[0]) == "null"]]
-	case "tryGet/2":
-		return encode(decode[document](arguments[0])[texts[1]])
-	case "createObject/0":
-		return encode(document{})
-	case "createObject/2":
-		return encode(document{texts[0]: arguments[1]})
-	case "union/2":
-		merged := document{}
-		for _, argument := range arguments {
-			maps.Copy(merged, decode[document](argument))
+	chosen, object := []json.RawMessage{}, document{}
+	for _, element := range decode[[]json.RawMessage](list) {
+		var results []json.RawMessage
+		for _, lambda := range x.arguments[1:] {
+			e.variables = document{lambda.arguments[0].literal: element}
+			result, err := e.value(lambda.arguments[1])
+			if err != nil {
+				return nil, err
+			}
+			results = append(results, result)
 		}
-		return encode(merged)
-	case "reference/2":
-		return e.server.properties(strings.ToLower(texts[0]))
+		if decode[bool](results[0]) {
+			chosen = append(chosen, element)
+		}
+		object[decode[string](results[0])] = results[len(results)-1]
 	}
-	return nil
-}
-
-// properties gives what a reader sees of an extension, a deployment or another resource, or nil.
-func (s *Server) properties(id string) json.RawMessage {
-	if extension, ok := s.extensions[id]; ok {
-		return encode(s.view(extension).Properties)
+	switch fmt.Sprint(x.function, "/", len(x.arguments)) {
+	case "filter/2":
+		return encode(chosen), nil
+	case "toObject/3":
+		return encode(object), nil
 	}
-	if entry, ok := s.deployments[id]; ok {
-		return entry["properties"]
-	}
-	return s.resources[id]["properties"]
+	return nil, fmt.Errorf("the stand-in cannot evaluate %s with a lambda", x.function)
 }

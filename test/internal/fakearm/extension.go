@@ -113,8 +113,12 @@ func (s *Server) serveExtension(call Request, fault Fault) reply {
 		delete(s.extensions, id)
 		return s.accept(http.StatusAccepted, call.Path, nil, operation{status: "Deleting"})
 	case call.Method == http.MethodPatch:
-		if fault.Failure == "" {
-			s.update(&stored.Properties, sent.Properties)
+		if fault.Failure == "" || !s.options.DropsFailedPatch {
+			s.update(&stored.Properties, sent.Properties, s.options.DropsOmittedSettings)
+			stored.Properties.State = "Succeeded"
+			if fault.Failure != "" {
+				stored.Properties.State = "Failed"
+			}
 		}
 		answer := s.view(stored)
 		answer.Properties.State = "Updating"
@@ -160,7 +164,7 @@ func (s *Server) overwrite(stored *Extension, sent Extension, fault Fault) reply
 		if sent.Properties.Scope == (Scope{}) && !s.options.ResetsOmittedScope {
 			sent.Properties.Scope = was.Scope
 		}
-		s.update(&was, sent.Properties)
+		s.update(&was, sent.Properties, s.options.DropsOmittedSettings || s.options.PutDropsOmitted)
 		sent.Properties.Settings, sent.Properties.Protected = was.Settings, was.Protected
 		stored = s.install(stored.ID, sent)
 		if !s.options.PutChangesPrincipal {
@@ -197,7 +201,7 @@ func (s *Server) install(id string, extension Extension) *Extension {
 	return &extension
 }
 
-func (s *Server) update(stored *Properties, sent Properties) {
+func (s *Server) update(stored *Properties, sent Properties, dropsOmitted bool) {
 	if len(sent.Protected) > 0 || (sent.Protected != nil && s.options.EmptyMapWipes) {
 		stored.Protected = sent.Protected
 	}
@@ -205,7 +209,7 @@ func (s *Server) update(stored *Properties, sent Properties) {
 		return
 	}
 	merged := map[string]string{}
-	if !s.options.DropsOmittedSettings {
+	if !dropsOmitted {
 		maps.Copy(merged, stored.Settings)
 	}
 	maps.Copy(merged, sent.Settings)

@@ -36,6 +36,8 @@ var ErrUnsupported = errors.New("the stand-in for Azure runs on Linux only: else
 // Options switch the behaviours for which the evidence is thin or absent.
 type Options struct {
 	DropsOmittedSettings   bool          // an update replaces the public map instead of merging it
+	PutDropsOmitted        bool          // only a PUT does
+	DropsFailedPatch       bool          // a PATCH that fails changes nothing
 	AnswersInLowerCase     bool          // type and train come back lower-cased
 	NoTrainWhenPinned      bool          // a pinned extension reports no train
 	NoAssignedIdentity     bool          // an extension gets no identity
@@ -71,9 +73,10 @@ type Server struct {
 	extensions  map[string]*Extension
 	deployments map[string]document
 	operations  map[string]operation
-	secrets     map[string]string    // by lower-cased ID and version, which is empty for the latest
-	deleting    map[string]Extension // each is answered to one more read
-	reads       map[string]int       // of each backup instance
+	secrets     map[string]string            // by lower-cased ID and version, which is empty for the latest
+	credentials map[string]map[string]string // of each Flux configuration
+	deleting    map[string]Extension         // each is answered to one more read
+	reads       map[string]int               // of each backup instance
 	removed     []string
 	faults      []Fault
 	requests    []Request
@@ -95,6 +98,7 @@ func Start(dir string, options Options) (*Server, error) {
 		deleting:    map[string]Extension{},
 		reads:       map[string]int{},
 		secrets:     map[string]string{},
+		credentials: map[string]map[string]string{},
 	}
 	s.http = httptest.NewUnstartedServer(http.HandlerFunc(s.serve))
 	s.http.Config.ErrorLog = log.New(io.Discard, "", 0) // a provider that exits drops its connections
@@ -222,7 +226,7 @@ func (s *Server) manage(call Request, query url.Values, userAgent string) reply 
 	case strings.Contains(id, strings.ToLower(extensionsPath)):
 		return s.serveExtension(call, fault)
 	case call.Method == http.MethodPut && strings.Contains(id, strings.ToLower(configurationsPath)):
-		return s.putConfiguration(call)
+		return s.putConfiguration(call, fault)
 	case call.Method == http.MethodPatch && strings.Contains(id, strings.ToLower(configurationsPath)):
 		return s.patchConfiguration(call)
 	case call.Method == http.MethodPut && path.Base(path.Dir(id)) == "secrets":

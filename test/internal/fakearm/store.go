@@ -50,6 +50,34 @@ func (s *Server) IDs() []string {
 	return slices.DeleteFunc(ids, func(id string) bool { return strings.HasPrefix(id, strings.ToLower(roleDefinitionsPath)) })
 }
 
+// Holdings gives, by lower-cased ID, the JSON of each extension, Flux configuration and backup instance, with its secrets.
+// It leaves out what differs from one install to the next.
+func (s *Server) Holdings() map[string]string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	held := map[string]string{}
+	for id, extension := range s.extensions {
+		p := extension.Properties
+		p.Identity, p.Settings, p.Protected = Identity{}, orEmpty(p.Settings), orEmpty(p.Protected)
+		held[id] = string(encode(p))
+	}
+	for id, resource := range s.resources {
+		if strings.Contains(id, strings.ToLower(configurationsPath)) || strings.Contains(id, instancesPath) {
+			properties := resource.child("properties")
+			properties["configurationProtectedSettings"] = encode(orEmpty(s.credentials[id]))
+			held[id] = string(encode(properties))
+		}
+	}
+	return held
+}
+
+func orEmpty(settings map[string]string) map[string]string {
+	if settings == nil {
+		return map[string]string{}
+	}
+	return settings
+}
+
 // serveResource echoes what was PUT, for every type but extensions.
 func (s *Server) serveResource(call Request) reply {
 	id := strings.ToLower(call.Path)

@@ -26,7 +26,7 @@ func (s *Server) PutSecret(vaultID, name, value string) string {
 
 func (s *Server) addSecret(id, value string) (version string) {
 	id = strings.ToLower(id)
-	version = strings.ReplaceAll(guid(fmt.Sprint(id, len(s.secrets))), "-", "")
+	version = strings.ReplaceAll(guid(id+value), "-", "")
 	s.secrets[id+"/"+version], s.secrets[id+"/"] = value, value
 	return version
 }

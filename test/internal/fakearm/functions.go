@@ -1,0 +1,90 @@
+package fakearm
+
+import (
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// call has the functions that the modules' templates use. It gives nil for any other.
+func (e environment) call(function string, arguments []json.RawMessage) json.RawMessage {
+	texts := make([]string, len(arguments))
+	for i, argument := range arguments {
+		texts[i] = decode[string](argument)
+	}
+	switch function {
+	case "concat":
+		return encode(strings.Join(texts, ""))
+	case "createObject":
+		object := document{}
+		for i := 0; i+1 < len(arguments); i += 2 {
+			object[texts[i]] = arguments[i+1]
+		}
+		return encode(object)
+	}
+	switch fmt.Sprint(function, "/", len(arguments)) {
+	case "parameters/1":
+		return e.parameters[texts[0]].Value
+	case "lambdaVariables/1":
+		return e.variables[texts[0]]
+	case "base64/1":
+		return encode(base64.StdEncoding.EncodeToString([]byte(texts[0])))
+	case "endsWith/2":
+		return encode(strings.HasSuffix(texts[0], texts[1]))
+	case "equals/2":
+		return encode(string(arguments[0]) == string(arguments[1]))
+	case "not/1":
+		return encode(!decode[bool](arguments[0]))
+	case "coalesce/2":
+		return arguments[map[bool]int{true: 1}[string(arguments[0]) == "null"]]
+	case "reference/2":
+		return e.server.properties(strings.ToLower(texts[0]))
+	}
+	if len(arguments) == 0 {
+		return nil
+	}
+	return callOnObject(function, decode[document](arguments[0]), arguments[len(arguments)-1])
+}
+
+// callOnObject has the functions whose first argument is an object.
+func callOnObject(function string, object document, last json.RawMessage) json.RawMessage {
+	keys := append([]string{}, slices.Sorted(maps.Keys(object))...)
+	switch function {
+	case "length":
+		return encode(len(object))
+	case "empty":
+		return encode(len(object) == 0)
+	case "tryGet":
+		return encode(object[decode[string](last)])
+	case "contains":
+		return encode(slices.ContainsFunc(keys, func(key string) bool { return strings.EqualFold(key, decode[string](last)) }))
+	case "objectKeys":
+		return encode(keys)
+	case "items":
+		items := []document{}
+		for _, key := range keys {
+			items = append(items, document{"key": encode(key), "value": object[key]})
+		}
+		return encode(items)
+	case "union":
+		merged := document{}
+		maps.Copy(merged, object)
+		maps.Copy(merged, decode[document](last))
+		return encode(merged)
+	}
+	return nil
+}
+
+// properties gives what a reader sees of an extension, a deployment or another resource, or nil.
+func (s *Server) properties(id string) json.RawMessage {
+	if extension, ok := s.extensions[id]; ok {
+		return encode(s.view(extension).Properties)
+	}
+	if entry, ok := s.deployments[id]; ok {
+		return entry["properties"]
+	}
+	return s.resources[id]["properties"]
+}
