@@ -33,7 +33,7 @@ module "flux" {
 
 module "infrastructure" {
   source     = "../../modules/flux-configuration"
-  depends_on = [module.flux]
+  depends_on = [module.flux.id]
 
   name       = "infrastructure"
   cluster_id = var.cluster_id

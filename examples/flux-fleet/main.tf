@@ -24,7 +24,7 @@ module "flux" {
 module "platform" {
   source     = "../../modules/flux-configuration"
   for_each   = var.production_cluster_ids
-  depends_on = [module.flux]
+  depends_on = [module.flux.extensions] # not the whole call, which would also wait for its findings
 
   name       = "platform"
   cluster_id = each.value

@@ -19,7 +19,7 @@ module "dapr" {
   extension_type = "Microsoft.Dapr"
   namespaces     = { release_namespace = "dapr-system" }
 
-  depends_on = [module.flux]
+  depends_on = [module.flux.id]
 }
 
 module "app_configuration" {
@@ -30,7 +30,7 @@ module "app_configuration" {
   extension_type = "Microsoft.AppConfiguration"
   namespaces     = { release_namespace = "azappconfig-system" }
 
-  depends_on = [module.dapr]
+  depends_on = [module.dapr.id]
 }
 
 output "namespaces" {
