@@ -23,10 +23,10 @@ module "report" {
 # The rest is known only once an apply has sent something.
 
 locals {
-  # Public keys that Azure holds and the call does not. Sending the call again may remove them, which only the next refresh shows.
+  # Public keys that Azure holds and the call does not. A deployment may have removed some, which only its report shows.
   kept = {
     for key, value in nonsensitive(coalesce(azurerm_kubernetes_cluster_extension.this.configuration_settings, {})) :
-    key => value if !module.resend.ordered.this && !can([local.settings[key], true][1])
+    key => value if !can([local.settings[key], true][1]) && !can([index([false], local.sends ? contains(module.upgrade[0].kept_keys.this, key) : true), true][1])
   }
 }
 
@@ -36,6 +36,13 @@ module "report_after_apply" {
   name     = var.name
   clusters = [local.id_parts[8]]
   checks   = var.checks
+
+  findings = [
+    for _ in local.sends ? [] : module.resend.unfinished : {
+      rule    = "unfinished_update"
+      message = "The last apply that changed the settings did not finish. Azure has stored them, so no plan will send them again, and the extension may be Failed. Correct the settings, or send them again with upgrade = { resend = \"${formatdate("YYYY-MM-DD hh:mm", plantimestamp())}\" }. If Azure reports Succeeded, let this finding through for one apply."
+    }
+  ]
 
   kept = {
     for label in length(local.kept) > 0 ? [""] : [] : label => {

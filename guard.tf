@@ -17,7 +17,7 @@ resource "terraform_data" "identity" {
   input = nonsensitive(sha1(lower("${var.name} ${var.cluster_id} ${var.extension_type}")))
 
   # When the call first tried to install, for module.resend.
-  triggers_replace = var.adopting ? "adopted" : plantimestamp()
+  triggers_replace = plantimestamp()
 
   lifecycle {
     ignore_changes = [triggers_replace]

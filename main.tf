@@ -47,7 +47,7 @@ resource "azurerm_kubernetes_cluster_extension" "this" {
     }
   }
 
-  depends_on = [terraform_data.identity, module.resend.attempt_ids]
+  depends_on = [terraform_data.identity, module.resend.sent_ids]
 
   lifecycle {
     # All that would make the provider reinstall. So self shows what Azure holds, and its ID is unknown only in an install.

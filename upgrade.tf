@@ -3,25 +3,32 @@
 module "resend" {
   source = "./modules/internal/resend"
 
-  secrets      = { this = var.configuration_protected_settings }
-  orders       = { this = var.upgrade.resend }
-  resource_ids = [azurerm_kubernetes_cluster_extension.this.id]
+  first_attempts = { this = try(tostring(terraform_data.identity.triggers_replace), "") }
+  installing     = local.installing ? ["this"] : []
+  updating       = can([index([], data.azurerm_client_config.after_apply.id), true][1])
+  resource_ids   = [azurerm_kubernetes_cluster_extension.this.id]
+  orders         = { this = try(var.upgrade.resend, null) }
+
+  # Each only if the map has a key, or is unknown at plan.
+  secrets  = { for label in ["this"] : label => jsonencode(var.configuration_protected_settings) if nonsensitive(can([keys(var.configuration_protected_settings)[0], true][1])) }
+  settings = { for label in ["this"] : label => jsonencode(local.settings) if nonsensitive(can([keys(local.settings)[0], true][1])) }
 }
 
 locals {
+  installing = can([index([], azurerm_kubernetes_cluster_extension.this.id), true][1])
+
   # A release is a pin or a train.
   release      = coalesce(local.pin, local.train)
   held_release = coalesce(azurerm_kubernetes_cluster_extension.this.version, azurerm_kubernetes_cluster_extension.this.release_train, "Stable")
-  behind       = can([index([], azurerm_kubernetes_cluster_extension.this.id), true][1]) ? false : nonsensitive(lower(local.held_release) != lower(local.release))
-
-  # Secrets that came with the first install are not lost if it fails: its retry or its import sends them.
-  upgrading = local.behind || module.resend.ordered.this || !contains(["", terraform_data.identity.triggers_replace], module.resend.unsent_since.this)
+  behind       = local.installing ? false : nonsensitive(lower(local.held_release) != lower(local.release))
+  upgrading    = local.behind || module.resend.ordered.this || can(module.resend.unsent.this)
+  from         = !local.behind ? "" : issensitive(local.release) ? "" : " from ${nonsensitive(local.held_release)}"
 }
 
-# The time of the last plan that had to send the call, or null if none has since the install. The deployment is
-# keyed by it, so one that failed is missing from the state, and each apply tries it again.
+# The time of the last plan that had to send the call, and the release that it left, or null if none has since the install.
+# The deployment is keyed by the time, so one that failed is missing from the state, and each apply tries it again.
 resource "terraform_data" "upgrade" {
-  input = local.upgrading ? plantimestamp() : null
+  input = local.upgrading ? "${plantimestamp()}${local.from}" : null
 
   # Always "", but unknown, which replaces the record, in a plan that upgrades or installs.
   triggers_replace = substr(local.upgrading ? timestamp() : azurerm_kubernetes_cluster_extension.this.id, 0, 0)
@@ -41,17 +48,21 @@ module "upgrade" {
   count  = can([index([], terraform_data.upgrade.input), true][1]) ? 0 : length(terraform_data.upgrade.input[*]) # unknown if -refresh-only finds no record
 
   timeout            = try(var.timeouts.update, null)
+  after_update       = data.azurerm_client_config.after_apply.id
+  ignore             = try(var.checks.ignore, null)
   cluster_ids        = [azurerm_kubernetes_cluster_extension.this.cluster_id]
   protected_settings = { this = var.configuration_protected_settings }
 
   extensions = {
     this = {
       held     = azurerm_kubernetes_cluster_extension.this
-      since    = terraform_data.upgrade.input
+      record   = terraform_data.upgrade.input
       pin      = local.pin
-      train    = local.pin == null ? local.train : var.upgrade.release_train
-      location = var.upgrade.location
+      train    = local.pin == null ? local.train : try(var.upgrade.release_train, null)
+      location = try(var.upgrade.location, null)
       settings = local.settings
+
+      secrets_resent_at = module.resend.secrets_resent_at.this
     }
   }
 }

@@ -135,21 +135,22 @@ variable "upgrade" {
     - `release_train`: the train that a pin is looked up on. Null means the one that Azure holds.
     - `resend`: any text, such as a date. A new one sends the whole call again, as a `Failed` extension needs.
   EOT
-  type = object({
-    location      = optional(string)
-    release_train = optional(string)
-    resend        = optional(string)
-  })
-  default  = {}
-  nullable = false
+  type        = map(string)
+  default     = {}
+  nullable    = false
 
   validation {
-    condition     = var.upgrade.location == null ? true : can(regex("^[A-Za-z][A-Za-z0-9 ]*$", var.upgrade.location))
+    condition     = length(setsubtract(keys(var.upgrade), ["location", "release_train", "resend"])) == 0
+    error_message = "upgrade has no field ${nonsensitive(join(", ", setsubtract(keys(var.upgrade), ["location", "release_train", "resend"])))}. Its fields are location, release_train and resend."
+  }
+
+  validation {
+    condition     = try(var.upgrade.location, null) == null ? true : can(regex("^[A-Za-z][A-Za-z0-9 ]*$", var.upgrade.location))
     error_message = "upgrade.location is not a region's name. Write one such as \"westeurope\"."
   }
 
   validation {
-    condition     = var.upgrade.release_train == null ? true : can(regex("^[A-Za-z][\\w.-]*$", var.upgrade.release_train))
+    condition     = try(var.upgrade.release_train, null) == null ? true : can(regex("^[A-Za-z][\\w.-]*$", var.upgrade.release_train))
     error_message = "upgrade.release_train is not a train's name. Write one word, such as \"Preview\", or leave it out."
   }
 }

@@ -147,6 +147,19 @@ func BenchmarkPlanAgainstTheBareResource(b *testing.B) {
 	}
 }
 
+func BenchmarkPlanOfASecretForEachOf600ClustersAgainstNone(b *testing.B) {
+	fleet := func(secrets string) *stack {
+		return asUsersRunIt(b, fmt.Sprintf(`module "app" {
+  source                     = "../modules/multi-cluster"
+  name                       = "app"
+  extension_type             = "contoso.app"
+  clusters                   = { for i in range(600) : "c${i}" => { cluster_id = %q } }
+  cluster_protected_settings = %s
+}`, fakearm.ClusterID("c${i}"), secrets))
+	}
+	race(b, fleet("{}"), fleet(`{ for i in range(600) : "c${i}" => { token = "secret-${i}" } }`))
+}
+
 func BenchmarkPlanOfAwkwardSettingsAgainst50Keys(b *testing.B) {
 	const known = "dapr_sidecar_injector.extraEnvVars.VARIABLE_"
 	withSettings := func(b *testing.B, settings map[string]string) *stack {

@@ -60,56 +60,6 @@ func TestThrottlingAndPassingServerErrorsAreRetried(t *testing.T) {
 	assert.Equal(t, idOf("flux"), output[moduleOutputs](s, "flux").ID)
 }
 
-func TestAPlainRetrySendsASecretWhoseUpdateFailed(t *testing.T) {
-	t.Parallel()
-	skipIfShort(t)
-	for name, c := range map[string]struct {
-		before args
-		flags  []string
-	}{
-		"a rotation":                {before: withSecrets},
-		"a first secret":            {before: withSecrets.with(args{"configuration_protected_settings": ""})},
-		"a rotation under a target": {withSecrets, []string{"-target=module.root." + extensionAddress, "-target=module.many." + extensionAddress}},
-	} {
-		parallel(t, name, func(t *testing.T) {
-			s := newStack(t, fakearm.Options{})
-			s.write("first.tf", createsFirst("many"))
-			s.setSecrets(map[string]string{secretKey: secretValue})
-			s.call(both(c.before))
-			s.apply()
-
-			rotated := map[string]string{secretKey: secretValue + "-2"}
-			s.setSecrets(rotated)
-			s.call(both(withSecrets))
-			for _, method := range []string{http.MethodPatch, http.MethodPut} { // the update fails, and so does the first retry
-				fault := fakearm.Fault{Method: method, Path: "/extensions/", Failure: "Helm upgrade failed"}
-				s.azure.Inject(fault, fault)
-				assert.Contains(t, s.fails("apply", append(c.flags, "-auto-approve")...), fault.Failure)
-				c.flags = nil
-			}
-			s.apply()
-			for _, id := range bothIDs {
-				assert.Equal(t, rotated, s.azure.Extension(id).Properties.Protected)
-			}
-			s.plansNothing()
-		})
-	}
-}
-
-func TestSecretsWhoseInstallFailedNeedNoDeployment(t *testing.T) {
-	t.Parallel()
-	skipIfShort(t)
-	s := newStack(t, fakearm.Options{})
-	s.setSecrets(map[string]string{secretKey: secretValue})
-	s.azure.Inject(fakearm.Fault{Method: http.MethodPut, Path: "/root/", Failure: "Helm installation failed"}, fakearm.Fault{Method: http.MethodPut, Path: "/one/", Status: http.StatusForbidden})
-	s.call(both(withSecrets))
-	s.fails("apply", "-auto-approve")
-	s.azure.TakeRequests()
-	s.run("import", "module.root."+extensionAddress, idOf("root"))
-	s.apply()
-	assert.ElementsMatch(t, []string{"PATCH extensions/root", "PUT extensions/flux"}, summary(s.azure.TakeWrites()))
-}
-
 func TestSecretsThatAreUnknownAtPlanMayTurnOutToBeNone(t *testing.T) {
 	t.Parallel()
 	s := newStack(t, fakearm.Options{})

@@ -2,11 +2,9 @@ package test
 
 import (
 	"fmt"
-	"net/http"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"terraform-azurerm-kubernetes-cluster-extension/test/internal/fakearm"
 )
@@ -38,26 +36,4 @@ func TestFluxGuardsItsConfigurations(t *testing.T) {
 
 	s.call(calls{"flux": fluxWith("successor", fmt.Sprintf("{ apps = %s, added = %[1]s }", pruning("")), adopting)})
 	s.refuses("adopting is on: added.")
-}
-
-func TestARefusedRotationOfAFluxCredentialIsReportedAndCanBeSentAgain(t *testing.T) {
-	t.Parallel()
-	skipIfShort(t)
-	needsProviderOf(t, "modules/flux")
-	with := func(fields string) args {
-		return fluxWith("flux", "{ apps = "+pruning(fields)+" }", args{"credentials": `{ apps = { https_user = "git", https_key = ` + secretsFile + `.other } }`})
-	}
-	s := installed(t, fakearm.Options{}, with(""))
-	s.setSecrets(map[string]string{"other": secretValue + "-2"})
-	s.azure.Inject(fakearm.Fault{Method: http.MethodPut, Path: "/fluxConfigurations/", Status: http.StatusForbidden})
-	s.fails("apply", "-auto-approve")
-	s.refuses("[unsent_secret]", "timeout_in_seconds = 601")
-
-	s.call(calls{"flux": with("timeout_in_seconds = 601").with(args{"checks": `{ ignore = ["unsent_secret"] }`})})
-	s.apply()
-	writes := s.azure.TakeWrites()
-	require.Equal(t, []string{"PUT fluxConfigurations/apps"}, summary(writes))
-	assert.Equal(t, encoded(secretValue+"-2"), body[properties[fluxConfiguration]](t, writes[0]).Properties.Protected["httpsKey"])
-	s.call(calls{"flux": with("timeout_in_seconds = 601")})
-	s.plansNothing()
 }

@@ -110,7 +110,7 @@ func TestFluxRefusesCredentialsThatFitNothing(t *testing.T) {
 	git := `{ apps = { git = { url = "https://example.com/a" }, kustomizations = { all = {} } } }`
 	s.call(calls{
 		"misnamed":   ready("flux", "a", args{"configurations": git, "credentials": `{ app = { https_user = "a", https_key = "b" } }`}),
-		"wrong_kind": ready("flux", "b", args{"configurations": git, "credentials": `{ apps = { blob_sas_token = "a" } }`}),
+		"wrong_kind": ready("flux", "b", args{"configurations": git, "credentials": `{ apps = { bucket_access_key = "a", bucket_secret_key = "b" } }`}),
 		"none":       ready("flux", "c", args{"configurations": `{ apps = { bucket = { url = "https://example.com", name = "a" }, kustomizations = { all = {} } } }`}),
 		"no_user":    ready("flux", "d", args{"configurations": git, "credentials": `{ apps = { https_key = "b" } }`}),
 		"no_source":  ready("flux", "e", args{"configurations": `{ apps = { git = { url = null }, kustomizations = { all = {} } } }`}),

@@ -40,10 +40,11 @@ var guarded = map[string]struct {
 }
 
 var (
-	unknownTest   = regexp.MustCompile(`can\(\[index\(\[[^\]]*\], (.*?)\), true\]\[1\]\)`)
-	deletesInPlan = regexp.MustCompile(`# \S+\.azurerm_(kubernetes|data_protection)\S+ (must be replaced|will be replaced|will be destroyed)`)
-	instanceOf    = regexp.MustCompile(`^(module\.flux\.\S*?)(\[[^\]]*\])?$`)
-	guardRefuses  = regexp.MustCompile(`differs from the call|cannot change global\.ha|would delete the backup|is unknown until apply`)
+	unknownTest    = regexp.MustCompile(`can\(\[index\(\[[^\]]*\], (.*?)\), true\]\[1\]\)`)
+	deletesInPlan  = regexp.MustCompile(`# \S+\.azurerm_(kubernetes|data_protection)\S+ (must be replaced|will be replaced|will be destroyed)`)
+	instanceOf     = regexp.MustCompile(`^(module\.flux\.\S*?)(\[[^\]]*\])?$`)
+	repeatsTheRoot = regexp.MustCompile(`azurerm_role_assignment|module\.resend|module\.extension\.terraform_data|\.data\.|after_apply`)
+	guardRefuses   = regexp.MustCompile(`differs from the call|cannot change global\.ha|would delete the backup|is unknown until apply`)
 )
 
 // deletesNothing asserts a refusal by the guard, or else a plan that succeeds and deletes nothing in Azure.
@@ -81,7 +82,7 @@ func TestNoTargetAndNoBrokenTestDeletesAnything(t *testing.T) {
 			s := installed(t, protectedAtOnce, c.call)
 			var flags []string
 			for _, change := range s.plan().ResourceChanges {
-				if address := instanceOf.FindStringSubmatch(change.Address); address != nil && change.Type != "azurerm_role_assignment" {
+				if address := instanceOf.FindStringSubmatch(change.Address); address != nil && (folder == "." || !repeatsTheRoot.MatchString(change.Address)) {
 					flags = append(flags, "-target="+address[1])
 					if strings.Contains(s.Terraform.Registry, "opentofu") {
 						flags = append(flags, "-exclude="+address[1])
@@ -127,5 +128,5 @@ func TestACallKeepsRecordsOnlyForWhatItUses(t *testing.T) {
 	s.call(calls{"minimal": {}, "flux": fluxWith("flux", fmt.Sprintf("{ apps = %s, infra = %[1]s }", pruning("")), nil)})
 	plan := s.plan()
 	assert.Len(t, plan.records("minimal"), 4)
-	assert.Len(t, plan.records("flux"), 4+1+2*2)
+	assert.Len(t, plan.records("flux"), 4+3+3+2*4, "the root's, three for its settings, three for all configurations and four for each")
 }

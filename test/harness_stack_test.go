@@ -151,11 +151,6 @@ func (s *stack) try(command string, args ...string) (string, error) {
 	}
 	assert.NotContains(s.t, output, example.Canary, "a secret was printed")
 
-	// OpenTofu points out the field of 1.x that some tests leave in a call.
-	if strings.Contains(unwrap(output), `attribute named "from_version"`) {
-		output = strings.ReplaceAll(output, "Warning: Object attribute is ignored", "")
-	}
-
 	// The modules tell one plan from the next by its time, in whole seconds. Only a provider that is already running is that quick.
 	if command == "apply" {
 		time.Sleep(time.Until(time.Now().Truncate(time.Second).Add(time.Second)))

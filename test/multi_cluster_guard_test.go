@@ -199,17 +199,3 @@ func TestMultiClusterRecoversUnderItsGuard(t *testing.T) {
 	s.apply()
 	assert.ElementsMatch(t, []string{"DELETE removed", "PATCH flux"}, touched(s.azure.TakeWrites()))
 }
-
-func TestAFailedRotationIsSentAgainOnlyToTheClustersThatHaveTheSecret(t *testing.T) {
-	t.Parallel()
-	skipIfShort(t)
-	s := installed(t, fakearm.Options{}, multiCluster(map[string]string{"a": "", "b": ""}, args{
-		"extension_type": `"contoso.app"`, "configuration_protected_settings": `{ shared = "a" }`, "cluster_protected_settings": "{ b = " + secretsFile + " }",
-	}))
-	s.setSecrets(map[string]string{secretKey: secretValue + "-2", "other": secretValue})
-	s.azure.Inject(fakearm.Fault{Method: http.MethodPatch, Path: "/b/", Status: http.StatusForbidden})
-	s.fails("apply", "-auto-approve")
-	s.apply()
-	assert.Equal(t, []string{"PATCH b", "PUT b"}, s.sent())
-	assert.Equal(t, secretValue+"-2", s.azure.Extension(fluxOn("b")).Properties.Protected[secretKey])
-}

@@ -75,7 +75,7 @@ func TestEachChangeOfARingIsOneEdit(t *testing.T) {
 	skipIfShort(t)
 	call := func(second, preview string) args {
 		return multiCluster(map[string]string{"one": `ring = "preview"`, "two": second}, args{
-			"rings": "{ preview = " + preview + " }", "upgrades": `{ default = { location = "westeurope", from_version = "auto", from_versions = {} } }`,
+			"rings": "{ preview = " + preview + " }", "upgrades": `{ default = { location = "westeurope" } }`,
 		})
 	}
 	const onPreview = `{ release_train = "Preview" }`

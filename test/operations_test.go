@@ -79,12 +79,10 @@ func TestARemovedKey(t *testing.T) {
 		}
 
 		s.call(calls{"flux": one.with(args{"upgrade": `{ resend = "1" }`})})
-		s.apply()
-		assert.Equal(t, []string{"PATCH flux", "PUT flux"}, s.sent(), "sending the call again may remove it")
-		s.call(calls{"flux": one})
-		s.fails("apply", "-auto-approve")
-		s.azure.TakeRequests()
+		assert.Contains(t, s.fails("apply", "-auto-approve"), "they still take effect: setKubeServiceHostFqdn.")
+		assert.Equal(t, []string{"PATCH flux", "PUT flux"}, s.sent(), "the deployment reports that Azure kept it")
 
+		s.call(calls{"flux": one})
 		s.follow("Remove a key")
 		assert.Equal(t, []string{"DELETE flux", "PUT flux"}, s.sent())
 		s.plansNothing()

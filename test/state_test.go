@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"terraform-azurerm-kubernetes-cluster-extension/test/internal/example"
+	"terraform-azurerm-kubernetes-cluster-extension/test/internal/fakearm"
 )
 
 // stateFormats holds one commit for each format that a release has written.
@@ -144,6 +145,21 @@ func TestTheRunThatLeavesAReleaseIsGuardedAndCanUpgrade(t *testing.T) {
 	}
 }
 
+func TestAnUpgradeAndASecretOfTheLastReleaseAreNotSentAgain(t *testing.T) {
+	t.Parallel()
+	skipIfShort(t)
+	s := newStack(t, fakearm.Options{})
+	resent := args{"upgrade": `{ resend = "1", location = "westeurope" }`}
+	for _, version := range []string{"1.0.0", "1.1.0"} {
+		s.setSecrets(map[string]string{secretKey: secretValue + version})
+		s.applyReleased(stateFormats[lastFormat], both(withSecrets.with(pin(version)).with(resent)))
+	}
+	s.call(both(withSecrets.with(pin("1.1.0")).with(resent)))
+	s.apply()
+	assert.Empty(t, summary(s.azure.TakeWrites()))
+	s.plansNothing()
+}
+
 func TestAnUpgradeLeftInAReleasedCallIsNotRunAgain(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)
@@ -157,6 +173,8 @@ func TestAnUpgradeLeftInAReleasedCallIsNotRunAgain(t *testing.T) {
 				s.applyReleased(stateFormats[format], all)
 
 				s.call(all)
+				s.refuses("upgrade has no field from_version", "An entry of upgrades has no field from_version")
+				s.call(both(call.with(pin("1.1.0"))))
 				s.apply()
 				assert.Empty(t, s.sent())
 				s.plansNothing()

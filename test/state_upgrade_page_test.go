@@ -53,11 +53,11 @@ func TestTheUpgradePageLeadsThroughEveryBreak(t *testing.T) {
 	s.call(all)
 	s.refuses("release has no field extension_verison")
 	all["misspelt"] = nil
+	all["pinned"] = s.edited(all["pinned"], "An upgrade is one edit")
 	s.call(all)
 	s.refuses("[missing_key]", "set skip_empty_values = true")
 
 	all["lacking"] = all["lacking"].with(args{"checks": `{ ignore = ["missing_key"] }`})
-	all["pinned"] = s.edited(all["pinned"], "An upgrade is one edit")
 	all["checked"] = s.edited(all["checked"], "Findings fail by default")
 	all["second"] = s.edited(all["second"], "Backup's vault loses write access")
 	all["second"]["shared_roles"] = strings.Replace(all["second"]["shared_roles"], "}", ", vault_on_snapshots_enabled = false, cluster_on_snapshots_enabled = false }", 1)

@@ -142,7 +142,7 @@ func TestNoPublicInputDropsAFieldAndEachLooseOneIsTypedInside(t *testing.T) {
 			}
 			assert.True(t, handedOn(t, folder, name, exact), "%s does not reach its exact type %q", v.DefRange(), exact)
 			loose++
-		case slices.Contains(public, folder) && !strings.HasPrefix(name, "upgrade"): // a field that is lost there changes no result
+		case slices.Contains(public, folder):
 			assert.NotContains(t, written, "object(", "%s would drop an unknown field", v.DefRange())
 		}
 	}

@@ -64,7 +64,7 @@ func TestOneEditChangesEveryKindOfReleaseInPlace(t *testing.T) {
 		"first_pin":   {train("Preview"), pin("1.0.0"), "1.0.0", "Preview"},
 		"unpin":       {pin("1.0.0"), args{"release": ""}, "", "Stable"},
 		"train":       {guardOff, train("Preview"), "", "Preview"},
-		"pin_preview": {nil, pin("1.0.0").with(args{"upgrade": `{ release_train = "Preview", location = "West Europe", from_version = "auto" }`}), "1.0.0", "Preview"},
+		"pin_preview": {nil, pin("1.0.0").with(args{"upgrade": `{ release_train = "Preview", location = "West Europe" }`}), "1.0.0", "Preview"},
 	}
 	for name, options := range map[string]fakearm.Options{
 		"a PUT resets what it omits": {DropsOmittedSettings: true, ResetsOmittedScope: true},

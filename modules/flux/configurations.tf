@@ -104,7 +104,7 @@ resource "azurerm_kubernetes_flux_configuration" "this" {
     }
   }
 
-  depends_on = [module.extension.id, module.identity, terraform_data.rules, module.resend.attempt_ids]
+  depends_on = [module.extension.id, module.identity, terraform_data.rules, module.resend.sent_ids]
 
   lifecycle {
     ignore_changes       = [name, cluster_id, namespace, scope]

@@ -28,7 +28,7 @@ resource "terraform_data" "identity" {
   input = nonsensitive(sha1(lower("${var.name} ${var.cluster_id} ${coalesce(each.value.namespace, each.key)} ${each.value.scope}")))
 
   # When the call first tried to create it, for module.resend.
-  triggers_replace = var.adopting ? "adopted" : plantimestamp()
+  triggers_replace = plantimestamp()
 
   lifecycle {
     ignore_changes = [triggers_replace]

@@ -26,13 +26,9 @@ variable "upgrade" {
     - `release_train`: the train that a pin is looked up on. Null means the one that Azure holds.
     - `resend`: any text, such as a date. A new one sends the whole call again, as a `Failed` extension needs.
   EOT
-  type = object({
-    location      = optional(string)
-    release_train = optional(string)
-    resend        = optional(string)
-  })
-  default  = {}
-  nullable = false
+  type        = map(string)
+  default     = {}
+  nullable    = false
 }
 
 variable "configuration_settings" {

@@ -5,7 +5,7 @@ locals {
   ))
 
   protected_keys = {
-    for key, _ in local.clusters : key => nonsensitive(concat(keys(var.configuration_protected_settings), try(keys(var.cluster_protected_settings[key]), [])))
+    for key, _ in local.clusters : key => concat(nonsensitive(keys(var.configuration_protected_settings)), keys(local.installs[key].own_secrets))
   }
 
   rings_are_pinned = length(var.rings) > 0 && alltrue([for ring in var.rings : can([lower(ring.extension_version), true][1])])
@@ -45,12 +45,15 @@ module "report" {
 # The rest is known only once an apply has sent something.
 
 locals {
-  # Public keys that Azure holds and the call does not. Sending the call again may remove them, which only the next refresh shows.
+  # Public keys that Azure holds and the call does not. A deployment may have removed some, which only its report shows.
   kept = {
     for key, extension in local.held : key => {
-      for name, value in nonsensitive(coalesce(extension.configuration_settings, {})) : name => value if !can([local.installs[key].settings[name], true][1])
-    } if !lookup(module.resend.ordered, local.ring_of[key], false)
+      for name, value in nonsensitive(coalesce(extension.configuration_settings, {})) :
+      name => value if !can([local.installs[key].settings[name], true][1]) && !can([index([false], local.sends[key] ? contains(module.upgrade.kept_keys[key], name) : true), true][1])
+    }
   }
+
+  unfinished = [for key in module.resend.unfinished : key if !local.sends[key]]
 }
 
 module "report_after_apply" {
@@ -59,6 +62,11 @@ module "report_after_apply" {
   name     = var.name
   clusters = keys(local.clusters)
   checks   = var.checks
+
+  findings = length(local.unfinished) == 0 ? [] : [{
+    rule    = "unfinished_update"
+    message = "The last apply that changed the settings did not finish. If Azure has stored them, no plan will send them again, and the extension may be Failed on: ${join(", ", local.unfinished)}. Correct the settings, or send them again with upgrades = { ${join(", ", [for ring in toset([for key in local.unfinished : local.ring_of[key]]) : "${jsonencode(ring)} = { resend = \"${formatdate("YYYY-MM-DD hh:mm", plantimestamp())}\" }"])} }. If Azure reports Succeeded for all, let this finding through for one apply."
+  }]
 
   kept = {
     for key, kept in local.kept : key => {

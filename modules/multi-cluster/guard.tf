@@ -53,7 +53,7 @@ resource "terraform_data" "identity" {
   input = each.value
 
   # When the key joined the call.
-  triggers_replace = var.adopting ? "adopted" : plantimestamp()
+  triggers_replace = plantimestamp()
 
   lifecycle {
     ignore_changes = [triggers_replace]

@@ -19,11 +19,16 @@ locals {
   # Each ID is rebuilt from its parts because Azure prints "resourcegroups", which the provider refuses.
   id_parts = { for key, cluster in local.clusters : key => split("/", cluster.cluster_id) }
 
+  # Unmarked here and marked again where they are used: Terraform copies a marked map whole each time that a cluster reads it.
+  own_secrets = nonsensitive(var.cluster_protected_settings)
+
   installs = {
     for key, cluster in local.clusters : key => {
       cluster_id = "/subscriptions/${local.id_parts[key][2]}/resourceGroups/${local.id_parts[key][4]}/providers/Microsoft.ContainerService/managedClusters/${local.id_parts[key][8]}"
       pin        = local.releases[local.release_of[key]].pin
       train      = local.releases[local.release_of[key]].train
+
+      own_secrets = can([keys(local.own_secrets[key]), true][1]) ? local.own_secrets[key] : {}
 
       # Leaves out null values. "value != null" would make the whole map unknown if one value were.
       settings = { for name, value in merge(var.configuration_settings, cluster.configuration_settings) : name => value if can([lower(value), true][1]) }
@@ -45,7 +50,7 @@ resource "azurerm_kubernetes_cluster_extension" "this" {
   target_namespace  = local.namespaces.target_namespace
 
   configuration_settings           = each.value.settings
-  configuration_protected_settings = merge(var.configuration_protected_settings, try(var.cluster_protected_settings[each.key], {}))
+  configuration_protected_settings = merge(var.configuration_protected_settings, sensitive(each.value.own_secrets))
 
   dynamic "plan" {
     for_each = nonsensitive(var.plan == null) ? [] : [1]
@@ -70,7 +75,7 @@ resource "azurerm_kubernetes_cluster_extension" "this" {
     }
   }
 
-  depends_on = [module.resend.attempt_ids]
+  depends_on = [module.resend.sent_ids]
 
   # As in the root module, but the conditions are in guard.tf, because each one here would copy all the instances.
   lifecycle {

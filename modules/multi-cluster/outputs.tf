@@ -8,7 +8,7 @@ locals {
       principal_id = one(compact(extension.aks_assigned_identity[*].principal_id))
       namespace    = local.given_namespace != null ? local.given_namespace : try(coalesce(extension.release_namespace, extension.target_namespace), null)
 
-      current_version = can([module.upgrade.versions[key], true][1]) ? module.upgrade.versions[key] : one(compact([extension.current_version]))
+      current_version = local.sends[key] ? module.upgrade.versions[key] : one(compact([extension.current_version]))
     }
   }
 }

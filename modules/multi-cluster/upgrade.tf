@@ -1,20 +1,7 @@
 # As in the root module, with a record for each cluster, so that one cluster's upgrade never hides another's failure.
 
-module "resend" {
-  source = "../internal/resend"
-
-  # The shared secrets are under "".
-  secrets = merge(
-    { for key, _ in local.clusters : key => var.cluster_protected_settings[key] if nonsensitive(can([keys(var.cluster_protected_settings[key]), true][1])) },
-    { "" = var.configuration_protected_settings },
-  )
-
-  orders       = { for ring, upgrade in local.upgrades : ring => upgrade.resend }
-  resource_ids = [for extension in local.held : extension.id]
-}
-
 locals {
-  upgrades = { for ring in nonsensitive(keys(var.upgrades)) : ring => var.upgrades[ring] if nonsensitive(var.upgrades[ring] != null) }
+  upgrades = { for ring in nonsensitive(keys(var.upgrades)) : ring => merge({ location = null, release_train = null, resend = null }, var.upgrades[ring]) if nonsensitive(var.upgrades[ring] != null) }
 
   # A release is a pin or a train.
   held_releases  = { for key, extension in local.installed : key => lower(coalesce(extension.version, extension.release_train, "Stable")) }
@@ -23,22 +10,14 @@ locals {
   release_unknown = [for key, asked in local.asked_releases : key if nonsensitive(can([index([], asked), true][1]))]
   behind          = { for key, asked in local.asked_releases : key => true if !nonsensitive(can([index([local.held_releases[key]], asked), true][1])) }
 
-  # Secrets that came with a cluster's first install are not lost if it fails: its retry or its import sends them.
-  unsent = {
-    for key in flatten([
-      for label, since in module.resend.unsent_since : [
-        for key in label == "" ? keys(local.clusters) : [label] : key if !contains([since, plantimestamp()], terraform_data.identity[key].triggers_replace)
-      ] if since != ""
-    ]) : key => true...
-  }
-
-  upgrading = { for key, ring in local.ring_of : key => true if can(local.behind[key]) || can(local.unsent[key]) || lookup(module.resend.ordered, ring, false) }
+  upgrading = { for key, ring in local.ring_of : key => true if can(local.behind[key]) || can(module.resend.unsent[key]) || lookup(module.resend.ordered, ring, false) }
 
   # A record for each cluster that waits for all the extensions makes a large first plan take minutes.
   large = length(local.clusters) > 50
 }
 
-# Whether the clusters have those records. A large call gets them with its first upgrade.
+# A small call has an upgrade record for each cluster from the start. A large one gets them with its first upgrade, and this
+# record remembers that: its input is fixed when it is created, and a plan that upgrades a large call creates it anew.
 resource "terraform_data" "tracked" {
   input            = !local.large || length(local.upgrading) > 0
   triggers_replace = substr(local.large && length(local.upgrading) > 0 ? timestamp() : "", 0, 0)
@@ -50,7 +29,11 @@ resource "terraform_data" "tracked" {
 
 locals {
   tracked = {
-    for key, extension in local.held : key => { id = extension.id, upgrading = can(local.upgrading[key]) }
+    for key, extension in local.held : key => {
+      id        = extension.id
+      upgrading = can(local.upgrading[key])
+      from      = can(local.behind[key]) && !issensitive(local.installs[key].pin) && !issensitive(local.installs[key].train) ? " from ${nonsensitive(local.held_releases[key])}" : ""
+    }
     if !local.large || !can([index([false], terraform_data.tracked.input), true][1])
   }
 }
@@ -58,7 +41,7 @@ locals {
 resource "terraform_data" "upgrade" {
   for_each = local.tracked
 
-  input            = each.value.upgrading ? plantimestamp() : null
+  input            = each.value.upgrading ? "${plantimestamp()}${each.value.from}" : null
   triggers_replace = substr(each.value.upgrading ? timestamp() : each.value.id, 0, 0)
 
   depends_on = [module.guard]
@@ -81,19 +64,28 @@ module "upgrade" {
   source = "../internal/upgrade"
 
   timeout            = try(var.timeouts.update, null)
-  cluster_ids        = [for key, extension in local.installed : extension.cluster_id if length(local.since) > 0]
-  protected_settings = { for key, _ in local.since : key => merge(var.configuration_protected_settings, try(var.cluster_protected_settings[key], {})) }
+  after_update       = data.azurerm_client_config.updating.id
+  ignore             = try(var.checks.ignore, null)
+  cluster_ids        = [for key, extension in local.held : extension.cluster_id if length(local.since) > 0]
+  protected_settings = { for key, _ in local.since : key => merge(var.configuration_protected_settings, local.installs[key].own_secrets) }
 
   extensions = {
     for key, since in local.since : key => {
       held     = local.held[key]
-      since    = since
+      record   = since
       pin      = local.installs[key].pin
       train    = local.installs[key].pin == null ? local.installs[key].train : try(local.upgrades[local.ring_of[key]].release_train, null)
       location = try(coalesce(local.upgrades[local.ring_of[key]].location), local.location)
       settings = local.installs[key].settings
+
+      secrets_resent_at = module.resend.secrets_resent_at[key]
     }
   }
+}
+
+locals {
+  # Whether the cluster's deployment runs in this plan.
+  sends = { for key, _ in local.ring_of : key => can([module.upgrade.versions[key], true][1]) }
 }
 
 check "history" {

@@ -60,13 +60,14 @@ variable "upgrades" {
     - `release_train`: the train that a pin is looked up on. Null means the one that Azure holds.
     - `resend`: any text, such as a date. A new one sends the whole call to the ring's clusters again.
   EOT
-  type = map(object({
-    location      = optional(string)
-    release_train = optional(string)
-    resend        = optional(string)
-  }))
-  default  = {}
-  nullable = false
+  type        = map(map(string))
+  default     = {}
+  nullable    = false
+
+  validation {
+    condition     = length(setsubtract(flatten([for entry in values(var.upgrades) : entry == null ? [] : keys(entry)]), ["location", "release_train", "resend"])) == 0
+    error_message = "An entry of upgrades has no field ${nonsensitive(join(", ", setsubtract(flatten([for entry in values(var.upgrades) : entry == null ? [] : keys(entry)]), ["location", "release_train", "resend"])))}. Its fields are location, release_train and resend."
+  }
 
   validation {
     condition     = alltrue([for upgrade in var.upgrades : can(regex("^[A-Za-z][A-Za-z0-9 ]*$", upgrade.location)) if try(upgrade.location != null, false)])

@@ -24,12 +24,12 @@ run "sends_every_switch" {
   }
 }
 
-run "refuses_to_change_high_availability" {
+run "refuses_half_a_trust_root" {
   command = plan
 
   variables {
-    high_availability_enabled = false
+    certificates = { root_certificate_pem = "-----BEGIN CERTIFICATE-----" }
   }
 
-  expect_failures = [terraform_data.refusal]
+  expect_failures = [var.certificates]
 }

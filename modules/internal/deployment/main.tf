@@ -1,26 +1,19 @@
-# PUTs resources below clusters and waits, each by a subscription-level deployment, whose destroy deletes
+# PUTs resources and waits, each by a subscription-level deployment, whose destroy deletes
 # only its entry in the history. The resource-group variant would delete what it deployed.
 
 locals {
   labels = { for label, target in var.targets : "${label} ${target.since}" => label }
 
-  # Not the resource's own ID, which a mock provider makes up. Like that, it is unknown while the resource is created.
-  ids = {
-    for label, target in var.targets :
-    label => nonsensitive("${target.held.cluster_id}/providers/Microsoft.KubernetesConfiguration/${var.kind.type}/${target.held.name}${substr(target.held.id, 0, 0)}")
-  }
+  ids = { for label, target in var.targets : label => nonsensitive(target.id) }
 
   # "/subscriptions/2/resourceGroups/4/providers/6/7/8/providers/10/11/12"
   parts = { for label, id in local.ids : label => split("/", id) }
 
-  nested_names = { for label, id in local.ids : label => "aks-${lower(var.kind.type)}-${substr(sha1(lower(id)), 0, 12)}" }
+  nested_names = { for label, id in local.ids : label => "aks-${lower(basename(var.kind.type))}-${substr(sha1(lower(id)), 0, 12)}" }
 
   # The name is what a reviewer reads. It ends in the plan's time, so that a retry does not meet its failed attempt.
   planned = formatdate("YYYYMMDDhhmmss", plantimestamp())
-  titles = {
-    for label, target in var.targets :
-    label => regex(".{1,42}$", replace("${local.parts[label][8]} ${nonsensitive(issensitive(target.change) ? "sensitive" : target.change)}", "/[^\\w.]/", "-"))
-  }
+  titles  = { for label, target in var.targets : label => regex(".{1,42}$", replace(nonsensitive(target.title), "/[^\\w.]/", "-")) }
 }
 
 resource "azurerm_subscription_template_deployment" "this" {

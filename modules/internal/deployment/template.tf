@@ -13,16 +13,13 @@ locals {
       )
 
       resources = [merge({ for member in target.members : member => "[parameters('${member}')]" }, {
-        type       = "Microsoft.KubernetesConfiguration/${var.kind.type}"
+        type       = var.kind.type
         apiVersion = var.kind.api_version
         scope      = "[parameters('cluster')]"
         name       = "[parameters('name')]"
       })]
 
-      outputs = {
-        for property in target.report[*] :
-        "report" => { type = "string", value = "[coalesce(tryGet(reference(parameters('id'), '${var.kind.api_version}'), '${property}'), '')]" }
-      }
+      outputs = { for expression in target.report[*] : "report" => { type = "object", value = "[${expression}]" } }
     }
   }
 
@@ -36,7 +33,7 @@ locals {
       parameters = merge(
         nested.parameters,
         { for name in ["subscription", "group", "deployment"] : name => { type = "string" } },
-        { for name in var.secure_strings : name => { type = "secureString" } },
+        { for name, type in var.further_parameters : name => { type = type } },
       )
 
       resources = [{
@@ -50,11 +47,11 @@ locals {
           mode                        = "Incremental"
           expressionEvaluationOptions = { scope = "inner" }
           template                    = nested
-          parameters                  = merge({ for name, _ in nested.parameters : name => { value = "[parameters('${name}')]" } }, { properties = { value = "[${var.properties}]" } })
+          parameters                  = merge({ for name, _ in nested.parameters : name => { value = "[parameters('${name}')]" } }, { properties = { value = "[${var.targets[label].properties}]" } })
         }
       }]
 
-      outputs = { for name, _ in nested.outputs : name => { type = "string", value = "[reference(${local.nested_id}, '2022-09-01').outputs.${name}.value]" } }
+      outputs = { for name, _ in nested.outputs : name => { type = "object", value = "[reference(${local.nested_id}, '2022-09-01').outputs.${name}.value]" } }
     }
   }
 }

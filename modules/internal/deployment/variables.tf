@@ -1,5 +1,5 @@
 variable "kind" {
-  description = "What to PUT: a `type` below Microsoft.KubernetesConfiguration."
+  description = "What to PUT: ARM's whole type, such as Microsoft.KubernetesConfiguration/extensions."
   type        = object({ type = string, api_version = string })
   nullable    = false
 }
@@ -8,47 +8,43 @@ variable "targets" {
   description = <<-EOT
     The resources, by label.
 
-    - `held`: the resource.
-    - `since`: a time. The resource is sent once for each value.
-    - `change`, `tags`: what a reviewer reads.
+    - `id`: its Resource ID, which must be unknown while the resource is created.
+    - `since`: a text. The resource is sent once for each value.
+    - `title`, `tags`: what a reviewer reads.
     - `location`: null has it looked up.
+    - `properties`: an ARM expression that gives the properties to send.
     - `members`: of the resource's body.
-    - `report`: a property to read back afterwards.
+    - `report`: an ARM expression that gives an object to read back afterwards.
   EOT
   type = map(object({
-    held     = object({ id = string, cluster_id = string, name = string })
-    since    = string
-    change   = string
-    location = string
-    members  = optional(list(string), ["properties"])
-    report   = optional(string)
-    tags     = optional(map(string))
+    id         = string
+    since      = string
+    title      = string
+    location   = string
+    properties = string
+    members    = optional(list(string), ["properties"])
+    report     = optional(string)
+    tags       = optional(map(string))
   }))
   nullable = false
 }
 
 variable "parameters" {
-  description = "By label, a parameter for each member and each secure string, as JSON."
+  description = "By label, a parameter for each member and each of `further_parameters`, as JSON."
   type        = map(string)
   nullable    = false
   sensitive   = true
 }
 
-variable "properties" {
-  description = "An ARM expression that gives the properties to send."
-  type        = string
+variable "further_parameters" {
+  description = "ARM's type of each further parameter that `properties` reads."
+  type        = map(string)
+  default     = {}
   nullable    = false
 }
 
-variable "secure_strings" {
-  description = "Further parameters, for that expression to read."
-  type        = list(string)
-  default     = []
-  nullable    = false
-}
-
-variable "cluster_ids" {
-  description = "The call's clusters. The first in the provider's subscription lends its resource group's location."
+variable "located_by" {
+  description = "Resource IDs. The first in the provider's subscription lends its resource group's location."
   type        = list(string)
   nullable    = false
 }

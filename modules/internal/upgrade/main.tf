@@ -24,35 +24,45 @@ locals {
     }
   }
 
-  # A PUT may wipe the secrets that it leaves out. Only Azure knows their keys, so the template compares them.
-  held_secrets = "coalesce(tryGet(reference(parameters('id'), '${local.api_version}'), 'configurationProtectedSettings'), createObject())"
-  sent_secrets = "parameters('properties').configurationProtectedSettings"
-  would_wipe   = "Azure holds protected settings that the call lacks, and this upgrade could wipe them. Nothing was sent. Put all that the extension needs in configuration_protected_settings, and apply again."
+  times   = { for label, e in var.extensions : label => split(" ", e.record)[0] }
+  changes = { for label, e in var.extensions : label => "${coalesce(e.held.version, e.held.release_train, "Stable")} to ${coalesce(e.pin, e.train)}" }
 
-  api_version = "2024-11-01"
+  # The provider reads the keys back after its own update, so the answer waits for that.
+  holds_other_keys = {
+    for label, e in var.extensions :
+    label => "${substr(var.after_update, 0, 0)}${length(setsubtract(keys(coalesce(e.held.configuration_settings, {})), keys(e.settings)))}" != "0"
+  }
+
+  # Until its next refresh, the state shows the release from before the last upgrade. So a return to that release is sent whatever the state shows.
+  returns = { for label, e in var.extensions : label => nonsensitive(can([index([lower(e.record)], lower("${local.times[label]} from ${coalesce(e.pin, e.train)}")), true][1])) }
 }
 
 module "deployment" {
   source = "../deployment"
 
-  kind        = { type = "extensions", api_version = local.api_version }
-  cluster_ids = var.cluster_ids
-  timeout     = var.timeout
-  properties  = "if(equals(length(union(${local.held_secrets}, ${local.sent_secrets})), length(${local.sent_secrets})), parameters('properties'), fail('${local.would_wipe}'))"
+  kind               = { type = "Microsoft.KubernetesConfiguration/extensions", api_version = local.api_version }
+  located_by         = var.cluster_ids
+  timeout            = var.timeout
+  further_parameters = { ignored = "secureObject" }
 
   targets = {
     for label, e in var.extensions : label => {
-      held     = e.held
-      since    = e.since
+      id       = "${e.held.cluster_id}/providers/Microsoft.KubernetesConfiguration/extensions/${e.held.name}${substr(e.held.id, 0, 0)}" # a mock provider makes up its own
+      since    = "${local.times[label]}${local.returns[label] ? " and back" : ""}"
+      title    = "${basename(e.held.cluster_id)} ${nonsensitive(issensitive(local.changes[label]) ? "sensitive" : local.changes[label])}"
       location = e.location
-      change   = "${coalesce(e.held.version, e.held.release_train, "Stable")} to ${coalesce(e.pin, e.train)}"
       members  = nonsensitive(concat(["properties"], keys(local.plans[label])))
-      report   = nonsensitive(e.pin == null) ? "currentVersion" : null
+      report   = nonsensitive(e.pin == null || local.holds_other_keys[label]) ? local.report : null # it would lengthen the next upgrade's plan
+
+      # An update of the secrets replaces them whole, and so does the deployment that takes over from one that failed.
+      properties = contains(e.secrets_resent_at, local.times[label]) ? local.sent : local.sent_unless_it_wipes
     }
   }
 
   parameters = {
-    for label, properties in local.properties :
-    label => jsonencode(merge(local.plans[label], { properties = { value = { for field, value in properties : field => value if value != null } } }))
+    for label, properties in local.properties : label => jsonencode(merge(local.plans[label], {
+      properties = { value = { for field, value in properties : field => value if value != null } }
+      ignored    = { value = { for key in local.ignored : key => true } }
+    }))
   }
 }

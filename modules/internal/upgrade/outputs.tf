@@ -1,4 +1,11 @@
+# The extension's state shows what a deployment did only after a refresh. These have a key for each label whose deployment runs in this plan.
+
 output "versions" {
-  description = "For each label whose deployment runs in this plan, the version that it leaves installed, or null. The extension's state shows that only after a refresh."
-  value       = { for label, reported in module.deployment.reports : label => var.extensions[label].pin == null ? reported : var.extensions[label].pin }
+  description = "The version that the deployment leaves installed, or null."
+  value       = { for label, report in module.deployment.reports : label => var.extensions[label].pin == null ? try(coalesce(jsondecode(report).version), null) : var.extensions[label].pin }
+}
+
+output "kept_keys" {
+  description = "The public keys outside the call that Azure may hold after the deployment."
+  value       = { for label, report in module.deployment.reports : label => concat(try(jsondecode(report).kept, []), tolist(local.ignored)) }
 }

@@ -1,5 +1,12 @@
 variable "extensions" {
-  description = "What to send, by label. `held` is the resource, and `since` the time of the plan that first had to send it. With a pin, a null `train` means Azure's."
+  description = <<-EOT
+    What to send, by label.
+
+    - `held`: the resource.
+    - `record`: the time of the plan that had to send it, and "from <release>" if that plan changed the release.
+    - `train`: with a pin, null means Azure's.
+    - `secrets_resent_at`: from ../resend.
+  EOT
   type = map(object({
     held = object({
       id                = string
@@ -11,12 +18,16 @@ variable "extensions" {
       release_namespace = string
       target_namespace  = string
       plan              = list(map(string))
+
+      configuration_settings = map(string)
     })
-    since    = string
+    record   = string
     pin      = string
     train    = string
     location = string
     settings = map(string)
+
+    secrets_resent_at = list(string)
   }))
   nullable = false
 }
@@ -26,6 +37,19 @@ variable "protected_settings" {
   type        = map(map(string))
   nullable    = false
   sensitive   = true
+}
+
+variable "after_update" {
+  description = "Any text that is unknown in a plan that changes an extension."
+  type        = string
+  nullable    = false
+}
+
+variable "ignore" {
+  description = "The caller's `checks.ignore`."
+  type        = list(string)
+  default     = []
+  nullable    = false
 }
 
 variable "cluster_ids" {

@@ -130,7 +130,7 @@ func (r *run) suspend(ctx context.Context, w *workspace.Workspace) error {
 	}
 	shown := 0
 	for _, deployment := range deploymentsIn(plan) {
-		if tags, _ := deployment["tags"].(map[string]any); tags["continuous_reconciliation_enabled"] == "false in Azure" {
+		if tags, _ := deployment["tags"].(map[string]any); tags["continuous_reconciliation_enabled"] != nil {
 			shown++
 		}
 	}

@@ -64,30 +64,38 @@ func (r *run) install(ctx context.Context) error {
 // changeSettings edits one key and removes another, and then sends the call again.
 func (r *run) changeSettings(ctx context.Context) error {
 	r.Settings = map[string]string{keptKey: "false"}
-	_, failure := r.apply(ctx, 0)
-	if failure != nil && !strings.Contains(failure.Error(), "[unmanaged_setting]") {
-		return failure
-	}
-	patched, err := r.read(ctx, "flux")
+	stays, err := r.applyWithoutAKey(ctx, 0)
 	if err != nil {
 		return err
 	}
-	stays := valueOf(patched.Properties).ConfigurationSettings[removedKey] != nil
 	record(r, removedKeyStays, stays)
-	if stays != (failure != nil) {
-		return fmt.Errorf("the apply must fail just if Azure keeps the removed key. Kept: %t. Failed: %t", stays, !stays)
-	}
 
 	r.Resend = "1"
-	resent, err := r.apply(ctx, 1)
+	keptByPut, err := r.applyWithoutAKey(ctx, 1)
 	if err != nil {
 		return err
 	}
 	if stays {
-		record(r, resendRemovesKey, resent.ConfigurationSettings[removedKey] == nil)
+		record(r, resendRemovesKey, !keptByPut)
 	}
 	r.Settings[removedKey] = "debug" // so that later applies pass, whatever Azure did with it
 	return nil
+}
+
+// applyWithoutAKey says whether Azure still holds removedKey afterwards. The apply must fail just if it does.
+func (r *run) applyWithoutAKey(ctx context.Context, deployments int) (kept bool, err error) {
+	_, failure := r.apply(ctx, deployments)
+	if failure != nil && !strings.Contains(failure.Error(), "[unmanaged_setting]") {
+		return false, failure
+	}
+	after, err := r.read(ctx, "flux")
+	if err != nil {
+		return false, err
+	}
+	if kept = valueOf(after.Properties).ConfigurationSettings[removedKey] != nil; kept != (failure != nil) {
+		return false, fmt.Errorf("the apply must fail just if Azure keeps the removed key. Kept: %t. Failed: %t", kept, !kept)
+	}
+	return kept, nil
 }
 
 // queryHealth waits, because Resource Graph lags.

@@ -1,0 +1,185 @@
+package test
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"terraform-azurerm-kubernetes-cluster-extension/test/internal/fakearm"
+)
+
+// These are the histories that the table of edits and faults cannot spell.
+
+var helmFails = fakearm.Fault{Method: http.MethodPatch, Path: "/extensions/", Failure: "Helm upgrade failed"}
+
+func setting(value string) args {
+	return args{"extension_type": `"contoso.app"`, "configuration_settings": "{ a = " + value + " }"}
+}
+
+func TestAFirstSecretIsSentAgainAfterATargetAndUnderCreateBeforeDestroy(t *testing.T) {
+	t.Parallel()
+	skipIfShort(t)
+	s := newStack(t, fakearm.Options{DropsFailedPatch: true})
+	s.write("first.tf", createsFirst("many"))
+	s.setSecrets(map[string]string{secretKey: secretValue})
+	s.call(both(withSecrets.with(args{"configuration_protected_settings": ""})))
+	s.apply()
+
+	s.call(both(withSecrets))
+	s.azure.Inject(helmFails, helmFails)
+	s.fails("apply", "-auto-approve", "-target=module.root."+extensionAddress, "-target=module.many."+extensionAddress)
+	again := fakearm.Fault{Method: http.MethodPut, Path: "/extensions/", Failure: helmFails.Failure}
+	s.azure.Inject(again, again)
+	s.fails("apply", "-auto-approve")
+	s.apply()
+	for _, id := range bothIDs {
+		assert.Equal(t, map[string]string{secretKey: secretValue}, s.azure.Extension(id).Properties.Protected)
+	}
+	s.plansNothing()
+}
+
+func TestAPlainRetryOfARefusedWriteNeedsNoDeployment(t *testing.T) {
+	t.Parallel()
+	skipIfShort(t)
+	s := newStack(t, fakearm.Options{})
+	s.setSecrets(map[string]string{secretKey: secretValue})
+	for _, step := range []struct{ value, method string }{{"1", http.MethodPut}, {"2", http.MethodPatch}} {
+		call := withSecrets.with(setting(step.value))
+		s.call(calls{"root": call, "many": multiCluster(map[string]string{"one": "", "two": ""}, call)})
+		s.azure.Inject(fakearm.Fault{Method: step.method, Path: "/root/", Status: http.StatusForbidden}, fakearm.Fault{Method: step.method, Path: "/one/", Status: http.StatusForbidden})
+		s.fails("apply", "-auto-approve")
+		s.azure.TakeRequests()
+		s.apply()
+		assert.ElementsMatch(t, []string{step.method + " extensions/root", step.method + " extensions/flux"}, s.readsNoDeploymentOrGroup())
+		s.plansNothing()
+	}
+}
+
+func TestAFailedUpdateStandsUntilItIsSentAgainOrLetThrough(t *testing.T) {
+	t.Parallel()
+	skipIfShort(t)
+	s := newStack(t, fakearm.Options{})
+	fleet := func(one, two string, more args) {
+		s.call(calls{"flux": multiCluster(map[string]string{"one": "configuration_settings = { b = " + one + " }", "two": "configuration_settings = { b = " + two + " }"}, setting("1").with(more))})
+	}
+	fleet("1", "1", nil)
+	s.apply()
+	fleet("2", "1", nil)
+	s.azure.Inject(helmFails)
+	s.fails("apply", "-auto-approve")
+
+	fleet("2", "2", nil)
+	s.refuses("[unfinished_update]", "may be Failed on: one.", `upgrades = { "default" = { resend = "`)
+
+	fleet("2", "2", args{"checks": `{ ignore = ["unfinished_update"] }`})
+	s.apply()
+	assert.Equal(t, []string{"PATCH extensions/flux"}, s.readsNoDeploymentOrGroup())
+	fleet("2", "2", nil)
+	s.plansNothing()
+}
+
+func TestAFailedRotationIsSentAgainOnlyToTheClustersThatHaveTheSecret(t *testing.T) {
+	t.Parallel()
+	skipIfShort(t)
+	s := installed(t, fakearm.Options{}, multiCluster(map[string]string{"a": "", "b": ""}, args{
+		"extension_type": `"contoso.app"`, "configuration_protected_settings": `{ shared = "a" }`, "cluster_protected_settings": "{ b = " + secretsFile + " }",
+	}))
+	s.setSecrets(map[string]string{secretKey: secretValue + "-2", "other": secretValue})
+	s.azure.Inject(fakearm.Fault{Method: http.MethodPatch, Path: "/b/", Status: http.StatusForbidden})
+	s.fails("apply", "-auto-approve")
+	s.apply()
+	assert.Equal(t, []string{"PATCH b", "PUT b"}, s.sent())
+}
+
+func TestAFluxCredentialThatArrivedCanBeLetThrough(t *testing.T) {
+	t.Parallel()
+	skipIfShort(t)
+	needsProviderOf(t, "modules/flux")
+	credentials := args{"credentials": `{ p = { https_user = "git", https_key = ` + secretsFile + `.other } }`}
+	s := installed(t, fakearm.Options{}, fluxWith("flux", "{ p = "+pruning("")+" }", credentials))
+	s.setSecrets(map[string]string{"other": secretValue + "-2"})
+	call := fluxWith("flux", fmt.Sprintf("{ p = %s, q = %[1]s }", pruning("")), credentials)
+	s.call(calls{"flux": call})
+	s.azure.Inject(fakearm.Fault{Method: http.MethodPut, Path: "/fluxConfigurations/q", Status: http.StatusForbidden})
+	s.fails("apply", "-auto-approve")
+	s.refuses("[unsent_secret]", `If that apply failed on something else and updated "p", let this finding through for one apply`)
+
+	s.call(calls{"flux": call.with(args{"checks": `{ ignore = ["unsent_secret"] }`})})
+	s.apply()
+	assert.Equal(t, []string{"PUT fluxConfigurations/q"}, summary(s.azure.TakeWrites()))
+	s.call(calls{"flux": call})
+	s.plansNothing()
+}
+
+func TestAnUpgradeKeepsAKeyThatTheCallLeavesToOthers(t *testing.T) {
+	t.Parallel()
+	skipIfShort(t)
+	s := newStack(t, fakearm.Options{PutDropsOmitted: true})
+	s.call(both(setting("1").with(pin("1.0.0"))))
+	s.apply()
+	for _, step := range []struct {
+		version, ignore string
+		held            map[string]string
+	}{
+		{"1.1.0", "unmanaged_setting", map[string]string{"a": "1", "foreign": "[odd]", "stray": "x"}},
+		{"1.2.0", "foreign", map[string]string{"a": "1", "foreign": "[odd]"}},
+	} {
+		for _, id := range bothIDs {
+			s.azure.Edit(id, func(p *fakearm.Properties) { p.Settings["foreign"], p.Settings["stray"] = "[odd]", "x" })
+		}
+		s.call(both(setting("1").with(pin(step.version)).with(args{"checks": "{ ignore = [" + quote(step.ignore) + "] }"})))
+		s.apply()
+		for _, id := range bothIDs {
+			assert.Equal(t, step.held, s.azure.Extension(id).Properties.Settings, id)
+		}
+	}
+	assert.Equal(t, []string{"foreign"}, output[moduleOutputs](s, "root").UnmanagedKeys)
+}
+
+func TestAnUpgradeThatWouldWipeASecretCanBeGivenUp(t *testing.T) {
+	t.Parallel()
+	skipIfShort(t)
+	s := installed(t, fakearm.Options{}, pin("1.0.0"))
+	s.azure.Edit(idOf("flux"), func(p *fakearm.Properties) { p.Protected = map[string]string{secretKey: secretValue} })
+	for _, version := range []string{"1.1.0", "1.0.0"} {
+		s.call(calls{"flux": pin(version)})
+		s.refuses("revert it and apply once with -replace on the record terraform_data.upgrade")
+	}
+	s.apply("-replace=module.flux.terraform_data.upgrade")
+	assert.Empty(t, summary(s.azure.TakeWrites()))
+	s.plansNothing()
+}
+
+func TestAStrayKeyOnOneClusterHoldsBackNothingThatWaitsForTheExtensions(t *testing.T) {
+	t.Parallel()
+	skipIfShort(t)
+	s := newExample(t, "flux-fleet", fakearm.Options{})
+	s.apply()
+	extension := matching(s.azure.TakeWrites(), "/extensions/")[0].Path
+	s.azure.Edit(extension, func(p *fakearm.Properties) { p.Settings = map[string]string{"stray": "x"} })
+	s.write("edit_override.tf", `module "platform" { timeout_in_seconds = 601 }`)
+	assert.Contains(t, s.fails("apply", "-auto-approve"), "[unmanaged_setting]")
+	assert.NotEmpty(t, matching(s.azure.TakeWrites(), "/fluxConfigurations/"))
+}
+
+func TestWhatAPlanPrintsCannotConfirmAGuessAtASensitiveSetting(t *testing.T) {
+	t.Parallel()
+	skipIfShort(t)
+	s := newStack(t, fakearm.Options{})
+	hidden := setting(`sensitive("1")`)
+	s.call(calls{"one": hidden, "two": hidden})
+	s.write("main_override.tf", sensitiveOutputs("one", "two"))
+	s.apply()
+	digests := map[string]bool{}
+	for _, change := range s.plan().ResourceChanges {
+		if change.Name == "settings_sent" {
+			digests[strings.Split(jsonText(t, change.Change.After), `"input":"`)[1][:16]] = true
+		}
+	}
+	assert.Len(t, digests, 2, "the same settings give each call another digest")
+	assert.NotContains(t, digests, fmt.Sprintf("%x", sha256.Sum256([]byte(`{"a":"1"}`)))[:16])
+}
