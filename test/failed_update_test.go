@@ -140,6 +140,17 @@ func TestAnUpgradeKeepsAKeyThatTheCallLeavesToOthers(t *testing.T) {
 	assert.Equal(t, []string{"foreign"}, output[moduleOutputs](s, "root").UnmanagedKeys)
 }
 
+func TestOneEditMayUpgradeAndDropAKeyThatThePutRemoves(t *testing.T) {
+	t.Parallel()
+	skipIfShort(t)
+	s := newStack(t, fakearm.Options{PutDropsOmitted: true})
+	s.call(both(setting("1").with(pin("1.0.0"))))
+	s.apply()
+	s.call(both(setting("null").with(pin("1.1.0"))))
+	assert.NotContains(t, s.apply(), "Warning:")
+	s.plansNothing()
+}
+
 func TestAnUpgradeThatWouldWipeASecretCanBeGivenUp(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)
