@@ -53,7 +53,6 @@ func TestNothingDeletesTheBackupInstanceUnderTheGuard(t *testing.T) {
 		{args{"vault": strings.Replace(call["vault"], quote(example.VaultID), afterApply(example.VaultID), 1)}, instanceWouldGo},
 		{args{"schedule": "{ retention_days = " + afterApply("7") + " }"}, instanceWouldGo},
 		{args{"schedule": `{ time_zone = "UTC", retention_rules = [{ name = "a", priority = 1, duration = "P1W", days_of_week = ["Monday"] }] }`}, `the call has "a 1 P1W Monday"`},
-		{guardOff.with(args{"contents": `{ excluded_namespaces = ["a"], volume_snapshots_enabled = false }`}), `contents.volume_snapshots_enabled: Azure has "true", the call has "false"`},
 		{args{"backups_enabled": "false"}, "would delete the backup instance"},
 		{args{"existing_policy": "{ id = " + quote(made.Policy) + " }"}, "would delete the backup policy"},
 		{args{"storage_container_id": quote(example.ContainerID + "-2")}, "The storage container would change"},
@@ -96,7 +95,6 @@ func TestNothingDeletesTheBackupInstanceUnderTheGuard(t *testing.T) {
 func TestALostClusterKeepsItsBackupsUntilItsSuccessorHasItsOwn(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)
-	const page = "modules/backup/README.md"
 	s := newStack(t, protectedAtOnce)
 	s.call(calls{"backup": backupOf("lost", nil)})
 	s.apply()
@@ -106,17 +104,17 @@ func TestALostClusterKeepsItsBackupsUntilItsSuccessorHasItsOwn(t *testing.T) {
 	s.call(calls{"backup": backupOf("successor", nil)})
 	s.refuses(instanceWouldGo, `follow "Restore"`)
 
-	s.followIn(page, "Keep the old instance")
+	s.followIn(backupPage, "Keep the old instance")
 	successor := backupOf("successor", args{"cluster_principal_id": quote(example.IdentityPrincipal), "storage_container_id": quote(example.ContainerID + "-2")})
 	s.call(calls{"backup": successor.with(args{"backups_enabled": "false"})})
-	s.followIn(page, "Prepare the successor")
+	s.followIn(backupPage, "Prepare the successor")
 	prepared := s.azure.TakeWrites()
 	assert.Empty(t, matching(prepared, "/backupVaults/"))
 	puts := slices.DeleteFunc(prepared, func(r fakearm.Request) bool { return r.Method != http.MethodPut })
 	assert.Contains(t, grants(t, puts), grant{example.IdentityPrincipal, fakearm.RoleDefinitionID("Contributor"), example.SnapshotGroupID})
 
 	s.call(calls{"backup": successor})
-	s.followIn(page, "Resume backups")
+	s.followIn(backupPage, "Resume backups")
 	assert.Empty(t, deletes(s.azure.TakeWrites()))
 	resumed := output[backupOutputs](s, "backup")
 	assert.NotEqual(t, old, resumed)
@@ -131,7 +129,6 @@ func TestALostClusterKeepsItsBackupsUntilItsSuccessorHasItsOwn(t *testing.T) {
 func TestAnInstanceInAnImmutableVaultIsLeftBehindWithItsRoles(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)
-	const page = "modules/backup/README.md"
 	s := newStack(t, protectedAtOnce)
 	s.call(calls{"backup": backupOf("aks", nil)})
 	s.apply()
@@ -143,9 +140,9 @@ func TestAnInstanceInAnImmutableVaultIsLeftBehindWithItsRoles(t *testing.T) {
 	s.fails("apply", "-auto-approve")
 
 	s.call(calls{"backup": moved})
-	s.followIn(page, "Keep the old instance")
+	s.followIn(backupPage, "Keep the old instance")
 	assert.Contains(t, s.plan().destroys(), `module.backup.azurerm_role_assignment.this["vault_manages_snapshots"]`, "why the recipe has a second step")
-	s.followIn(page, "An immutable vault")
+	s.followIn(backupPage, "An immutable vault")
 	s.apply()
 	kept := strings.Join(s.azure.IDs(), "\n")
 	assert.Contains(t, kept, strings.ToLower(old.Instance))
@@ -164,7 +161,7 @@ func TestAHandBuiltBackupIsAdoptedWithoutAWrite(t *testing.T) {
 			s.init()
 			s.apply()
 
-			blocks := s.documented("modules/backup/README.md", "Adopt a hand-built set", "hcl")
+			blocks := s.documented(backupPage, "Adopt a hand-built set", "hcl")
 			if way == "imported" {
 				blocks = s.asImports(blocks)
 			}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
+	"slices"
 	"strings"
 
 	"terraform-azurerm-kubernetes-cluster-extension/test/internal/example"
@@ -127,6 +128,18 @@ var tableSubjects = map[string]tableSubject{
 				credentials += member + ` = { https_user = "git", https_key = values(` + secretsFile + ")[0] }\n"
 			}
 			return calls{"flux": fluxWith("aks", "{\n"+configurations+"}", args{"credentials": "{\n" + credentials + "}"})}
+		},
+	},
+
+	"backup": {
+		folder: "modules/backup", edits: "value key release", deploys: "value key release",
+		id: func(string) string { return "/backupInstances/" },
+		call: func(s *stack, w wish) calls {
+			var labels []string
+			for _, key := range slices.Sorted(maps.Keys(w.Settings)) {
+				labels = append(labels, key+"="+w.Settings[key])
+			}
+			return calls{"flux": backupOf("aks", noSharedRoles.with(pin(w.Release)).with(args{"contents": "{ label_selectors = " + jsonText(s.t, labels) + " }"}))}
 		},
 	},
 

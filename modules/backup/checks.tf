@@ -30,8 +30,12 @@ resource "terraform_data" "rules" {
 }
 
 locals {
-  # azurerm has this attribute from 4.54.
-  protection_state = try(coalesce(one(azurerm_data_protection_backup_instance_kubernetes_cluster.this).protection_state), null)
+  # azurerm has this attribute from 4.54. The instance's state shows what a deployment did only after a refresh.
+  protection_state = (
+    can([module.deployment.reports.this, true][1])
+    ? try(jsondecode(module.deployment.reports.this).state, null)
+    : try(coalesce(one(azurerm_data_protection_backup_instance_kubernetes_cluster.this).protection_state), null)
+  )
 }
 
 module "report_after_apply" {

@@ -1,4 +1,5 @@
-# The provider can update neither the backup instance nor its policy. Both ignore every change, so a call that differs from Azure is refused here.
+# The provider can update neither the backup instance nor its policy, so both ignore every change. update.tf sends what
+# Azure can change in place, and any other difference from Azure is refused here.
 
 locals {
   # For each input, what Azure holds and what the call asks.
@@ -22,22 +23,13 @@ locals {
   ]
 
   instance = [
-    for held in azurerm_data_protection_backup_instance_kubernetes_cluster.this : { id = held.id, values = merge(
-      {
-        "names.instance"             = [held.name, local.instance_name]
-        "vault.id"                   = [held.vault_id, local.vault_id]
-        "vault.location"             = [replace(held.location, " ", ""), replace(var.vault.location, " ", "")]
-        "its policy"                 = [held.backup_policy_id, can([index([], local.policy_id), true][1]) ? "${local.vault_id}/backupPolicies/${local.policy_name}" : local.policy_id]
-        "cluster_id"                 = [held.kubernetes_cluster_id, module.extension.cluster_id]
-        "snapshot_resource_group_id" = [held.snapshot_resource_group_name, try(local.snapshot_groups["own"][4], "")]
-      },
-      {
-        for field, asked in local.contents : "contents.${field}" => [
-          try(join(", ", flatten([held.backup_datasource_parameters[0][replace(field, "snapshots", "snapshot")]])), ""),
-          join(", ", flatten([asked])),
-        ]
-      },
-    ) }
+    for held in azurerm_data_protection_backup_instance_kubernetes_cluster.this : { id = held.id, values = {
+      "names.instance"             = [held.name, local.instance_name]
+      "vault.id"                   = [held.vault_id, local.vault_id]
+      "vault.location"             = [replace(held.location, " ", ""), replace(var.vault.location, " ", "")]
+      "cluster_id"                 = [held.kubernetes_cluster_id, module.extension.cluster_id]
+      "snapshot_resource_group_id" = [held.snapshot_resource_group_name, try(local.snapshot_groups["own"][4], "")]
+    } }
   ]
 }
 
@@ -47,13 +39,14 @@ module "guard" {
   adopting  = var.adopting
   resources = merge({ for policy in local.policy : "policy" => policy }, { for instance in local.instance : "instance" => instance })
 
-  refusals = [local.container_refusal]
+  refusals = [local.container_refusal, local.update_refusal]
 
   words = {
     what        = "The backup instance or its policy"
     way_through = <<-EOT
-      If the cluster was lost, follow "Restore" in this module's README.
-      To go ahead, which can cost recovery points, apply with -replace='<call>.azurerm_data_protection_backup_instance_kubernetes_cluster.this[0]', and for the policy also -replace='<call>.azurerm_data_protection_backup_policy_kubernetes_cluster.this[0]'. A new name, vault or cluster also passes with prevent_replacement = false.
+      Deleting the instance can cost its recovery points. If the vault has soft delete, which is azurerm's default, Azure may also refuse to create the instance again, and the cluster is then left with no backup.
+      To stay protected, follow "Change the schedule" or "Change the vault or the snapshot group" in this module's README. If the cluster was lost, follow "Restore".
+      To delete it anyway, apply with -replace='<call>.azurerm_data_protection_backup_instance_kubernetes_cluster.this[0]', and for the policy also -replace='<call>.azurerm_data_protection_backup_policy_kubernetes_cluster.this[0]'. A new name, vault or cluster also passes with prevent_replacement = false.
     EOT
   }
 }

@@ -32,9 +32,9 @@ output "backup_policy_id" {
 }
 
 output "backup_instance_id" {
-  description = "Resource ID of the backup instance. Null if backups are off."
+  description = "Resource ID of the backup instance. What uses it waits for a change of `contents` too. Null if backups are off."
   value       = local.instance_id
-  depends_on  = [module.guard]
+  depends_on  = [module.guard, module.deployment]
 }
 
 output "protection_state" {

@@ -11,7 +11,7 @@ locals {
 
   wanted = { instance = local.backs_up, policy = local.has_policy }
 
-  # Not the schedule or the contents: a new one may be what Azure already holds.
+  # Not the schedule: a new one may be what Azure already holds.
   policy_identity = local.has_policy ? "${local.vault_id} ${local.policy_name}" : ""
   identities = {
     policy   = local.policy_identity

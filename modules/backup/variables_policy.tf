@@ -38,7 +38,7 @@ variable "schedule" {
 
 variable "contents" {
   description = <<-EOT
-    What to back up. By default every namespace that Azure Backup takes, with its supported volumes.
+    What to back up. By default every namespace that Azure Backup takes, with its supported volumes. A change is made in place.
 
     - `volume_snapshots_enabled`: snapshot persistent volumes.
     - `cluster_scoped_resources_enabled`: include objects that are in no namespace.

@@ -55,20 +55,21 @@ locals {
 module "deployment" {
   source = "../internal/deployment"
 
-  kind               = { type = "Microsoft.KubernetesConfiguration/fluxConfigurations", api_version = local.api_version }
-  located_by         = [local.cluster_id]
-  timeout            = local.waits_long ? "${lower(var.wait_for_sync)}30m" : null # Terraform adds the two up
-  further_parameters = { for name, _ in local.secret : name => "secureString" }
-  parameters         = { this = jsonencode(merge(local.secret, { properties = { value = local.properties } })) }
+  kind       = { type = "Microsoft.KubernetesConfiguration/fluxConfigurations", api_version = local.api_version }
+  located_by = [local.cluster_id]
+  timeout    = local.waits_long ? "${lower(var.wait_for_sync)}30m" : null # Terraform adds the two up
+  parameters = { this = jsonencode(merge(local.secret, { properties = { value = local.properties } })) }
 
   # The time is unknown if -refresh-only finds no record.
   targets = {
     for since in can([index([], terraform_data.contents.input), true][1]) ? [] : terraform_data.contents.input[*] : "this" => {
-      id         = "${local.held.cluster_id}/providers/Microsoft.KubernetesConfiguration/fluxConfigurations/${local.held.name}${substr(local.held.id, 0, 0)}" # a mock provider makes up its own
-      since      = since
-      title      = "${local.id_parts[8]} ${nonsensitive(issensitive(var.name) ? "sensitive" : var.name)}"
-      properties = try(local.with_secret[0], local.without_secret)
-      location   = var.location
+      id       = "${local.held.cluster_id}/providers/Microsoft.KubernetesConfiguration/fluxConfigurations/${local.held.name}${substr(local.held.id, 0, 0)}" # a mock provider makes up its own
+      record   = since
+      title    = "${local.id_parts[8]} ${nonsensitive(issensitive(var.name) ? "sensitive" : var.name)}"
+      location = var.location
+
+      members         = { properties = try(local.with_secret[0], local.without_secret) }
+      parameter_types = merge({ properties = "secureObject" }, { for name, _ in local.secret : name => "secureString" })
 
       # Azure takes 50 tags. They hold no value, since Azure's may be one that the call had marked sensitive.
       tags = { for i, path in keys(local.differences) : path => local.differences[path] if i < 50 }

@@ -2,12 +2,18 @@
 # only its entry in the history. The resource-group variant would delete what it deployed.
 
 locals {
-  labels = { for label, target in var.targets : "${label} ${target.since}" => label }
+  times = { for label, target in var.targets : label => split(" ", target.record)[0] }
+
+  # Until its next refresh, the state shows what Azure held before the last deployment. So a return to that is sent whatever the state shows.
+  returns = { for label, target in var.targets : label => nonsensitive(can([index([lower(target.record)], lower("${local.times[label]} from ${target.asked}")), true][1])) }
+
+  labels = { for label, time in local.times : "${label} ${time}${local.returns[label] ? " and back" : ""}" => label }
 
   ids = { for label, target in var.targets : label => nonsensitive(target.id) }
 
-  # "/subscriptions/2/resourceGroups/4/providers/6/7/8/providers/10/11/12"
-  parts = { for label, id in local.ids : label => split("/", id) }
+  # "/subscriptions/2/resourceGroups/4/providers/6/7/8", and then "/providers/10/11/12" below a cluster, or "/9/10" in a vault.
+  is_below_cluster = startswith(var.kind.type, "Microsoft.KubernetesConfiguration/")
+  parts            = { for label, id in local.ids : label => split("/", id) }
 
   nested_names = { for label, id in local.ids : label => "aks-${lower(basename(var.kind.type))}-${substr(sha1(lower(id)), 0, 12)}" }
 
@@ -29,8 +35,8 @@ resource "azurerm_subscription_template_deployment" "this" {
     id           = { value = local.ids[each.value] }
     subscription = { value = local.parts[each.value][2] }
     group        = { value = local.parts[each.value][4] }
-    cluster      = { value = "Microsoft.ContainerService/managedClusters/${local.parts[each.value][8]}" }
-    name         = { value = local.parts[each.value][12] }
+    parent       = { value = join("/", slice(local.parts[each.value], 6, 9)) }
+    name         = { value = "${local.is_below_cluster ? "" : "${local.parts[each.value][8]}/"}${basename(local.ids[each.value])}" }
     deployment   = { value = local.nested_names[each.value] }
   })))
 

@@ -8,16 +8,15 @@ locals {
       contentVersion = "1.0.0.0"
 
       parameters = merge(
-        { for name in ["id", "cluster", "name"] : name => { type = "string" } },
-        { for member in target.members : member => { type = "secureObject" } },
+        { for name in ["id", "parent", "name"] : name => { type = "string" } },
+        { for member, _ in target.members : member => { type = "secureObject" } },
       )
 
-      resources = [merge({ for member in target.members : member => "[parameters('${member}')]" }, {
-        type       = var.kind.type
-        apiVersion = var.kind.api_version
-        scope      = "[parameters('cluster')]"
-        name       = "[parameters('name')]"
-      })]
+      resources = [merge(
+        { type = var.kind.type, apiVersion = var.kind.api_version, name = "[parameters('name')]" },
+        local.is_below_cluster ? { scope = "[parameters('parent')]" } : {},
+        { for member, _ in target.members : member => "[parameters('${member}')]" },
+      )]
 
       outputs = { for expression in target.report[*] : "report" => { type = "object", value = "[${expression}]" } }
     }
@@ -31,9 +30,8 @@ locals {
       contentVersion = "1.0.0.0"
 
       parameters = merge(
-        nested.parameters,
-        { for name in ["subscription", "group", "deployment"] : name => { type = "string" } },
-        { for name, type in var.further_parameters : name => { type = type } },
+        { for name in ["id", "parent", "name", "subscription", "group", "deployment"] : name => { type = "string" } },
+        { for name, type in var.targets[label].parameter_types : name => { type = type } },
       )
 
       resources = [{
@@ -47,7 +45,7 @@ locals {
           mode                        = "Incremental"
           expressionEvaluationOptions = { scope = "inner" }
           template                    = nested
-          parameters                  = merge({ for name, _ in nested.parameters : name => { value = "[parameters('${name}')]" } }, { properties = { value = "[${var.targets[label].properties}]" } })
+          parameters                  = { for name, _ in nested.parameters : name => { value = "[${lookup(var.targets[label].members, name, "parameters('${name}')")}]" } }
         }
       }]
 

@@ -9,38 +9,33 @@ variable "targets" {
     The resources, by label.
 
     - `id`: its Resource ID, which must be unknown while the resource is created.
-    - `since`: a text. The resource is sent once for each value.
+    - `record`: the time of the plan that had to send it, and "from <text>" if Azure then held something else. It is sent once for each time.
+    - `asked`: that text for what the call asks now.
     - `title`, `tags`: what a reviewer reads.
     - `location`: null has it looked up.
-    - `properties`: an ARM expression that gives the properties to send.
-    - `members`: of the resource's body.
+    - `members`: an ARM expression for each member of the resource's body, such as `properties`.
+    - `parameter_types`: ARM's type of each parameter that those read, besides `id`.
     - `report`: an ARM expression that gives an object to read back afterwards.
   EOT
   type = map(object({
-    id         = string
-    since      = string
-    title      = string
-    location   = string
-    properties = string
-    members    = optional(list(string), ["properties"])
-    report     = optional(string)
-    tags       = optional(map(string))
+    id              = string
+    record          = string
+    asked           = optional(string, "")
+    title           = string
+    location        = string
+    members         = map(string)
+    parameter_types = map(string)
+    report          = optional(string)
+    tags            = optional(map(string))
   }))
   nullable = false
 }
 
 variable "parameters" {
-  description = "By label, a parameter for each member and each of `further_parameters`, as JSON."
+  description = "By label, those parameters, as JSON."
   type        = map(string)
   nullable    = false
   sensitive   = true
-}
-
-variable "further_parameters" {
-  description = "ARM's type of each further parameter that `properties` reads."
-  type        = map(string)
-  default     = {}
-  nullable    = false
 }
 
 variable "located_by" {

@@ -24,7 +24,6 @@ locals {
     }
   }
 
-  times   = { for label, e in var.extensions : label => split(" ", e.record)[0] }
   changes = { for label, e in var.extensions : label => "${coalesce(e.held.version, e.held.release_train, "Stable")} to ${coalesce(e.pin, e.train)}" }
 
   # The provider reads the keys back after its own update, so the answer waits for that.
@@ -32,30 +31,30 @@ locals {
     for label, e in var.extensions :
     label => "${substr(var.after_update, 0, 0)}${length(setsubtract(keys(coalesce(e.held.configuration_settings, {})), keys(e.settings)))}" != "0"
   }
-
-  # Until its next refresh, the state shows the release from before the last upgrade. So a return to that release is sent whatever the state shows.
-  returns = { for label, e in var.extensions : label => nonsensitive(can([index([lower(e.record)], lower("${local.times[label]} from ${coalesce(e.pin, e.train)}")), true][1])) }
 }
 
 module "deployment" {
   source = "../deployment"
 
-  kind               = { type = "Microsoft.KubernetesConfiguration/extensions", api_version = local.api_version }
-  located_by         = var.cluster_ids
-  timeout            = var.timeout
-  further_parameters = { ignored = "secureObject" }
+  kind       = { type = "Microsoft.KubernetesConfiguration/extensions", api_version = local.api_version }
+  located_by = var.cluster_ids
+  timeout    = var.timeout
 
   targets = {
     for label, e in var.extensions : label => {
       id       = "${e.held.cluster_id}/providers/Microsoft.KubernetesConfiguration/extensions/${e.held.name}${substr(e.held.id, 0, 0)}" # a mock provider makes up its own
-      since    = "${local.times[label]}${local.returns[label] ? " and back" : ""}"
+      record   = e.record
+      asked    = coalesce(e.pin, e.train)
       title    = "${basename(e.held.cluster_id)} ${nonsensitive(issensitive(local.changes[label]) ? "sensitive" : local.changes[label])}"
       location = e.location
-      members  = nonsensitive(concat(["properties"], keys(local.plans[label])))
       report   = nonsensitive(e.pin == null || local.holds_other_keys[label]) ? local.report : null # it would lengthen the next upgrade's plan
 
       # An update of the secrets replaces them whole, and so does the deployment that takes over from one that failed.
-      properties = contains(e.secrets_resent_at, local.times[label]) ? local.sent : local.sent_unless_it_wipes
+      members = merge(
+        { properties = contains(e.secrets_resent_at, split(" ", e.record)[0]) ? local.sent : local.sent_unless_it_wipes },
+        { for member in nonsensitive(keys(local.plans[label])) : member => "parameters('${member}')" },
+      )
+      parameter_types = { for name in nonsensitive(concat(["properties", "ignored"], keys(local.plans[label]))) : name => "secureObject" }
     }
   }
 

@@ -2,26 +2,75 @@ package fakearm
 
 import (
 	"maps"
+	"net/http"
+	"path"
 	"slices"
 	"strings"
 )
 
-const instancesPath = "/backupinstances/"
+const (
+	instancesPath        = "/backupinstances/"
+	deletedInstancesPath = "/deletedbackupinstances/"
+)
 
-// readInstance moves a backup instance on by one state for each read. As recorded, it is
+// putInstance creates a backup instance, or replaces all that it holds. As recorded, one that is changed stays protected.
+// Whether a PUT resumes one that was stopped is not known, so here it does.
+func (s *Server) putInstance(call Request, fault Fault) reply {
+	id := strings.ToLower(call.Path)
+	if _, isSoftDeleted := s.resources[strings.Replace(id, instancesPath, deletedInstancesPath, 1)]; isSoftDeleted {
+		return refuse(http.StatusBadRequest, "UserErrorDatasourceIsSoftDeleted", "a soft-deleted item cannot be protected again")
+	}
+	sent := decode[document](call.Body)
+	if _, hasStatus := sent.child("properties")["currentProtectionState"]; hasStatus {
+		return refuse(http.StatusBadRequest, "InvalidRequestContent", "the status is read-only")
+	}
+	_, exists := s.resources[id]
+	s.store(call.Path, sent)
+	switch {
+	case !exists:
+		s.unread[id] = s.options.ProtectionStates
+		if s.unread[id] == nil {
+			s.unread[id] = []string{"ConfiguringProtection", "ProtectionConfigured"}
+		}
+	case fault.Failure == "":
+		sent.set("properties", "currentProtectionState", "ProtectionConfigured")
+	default:
+		sent.set("properties", "currentProtectionState", "ProtectionError")
+		sent.set("properties", "provisioningState", "Failed")
+	}
+	return s.accept(http.StatusCreated, call.Path, encode(sent), operation{failure: fault.Failure})
+}
+
+// readInstance moves a new backup instance on by one state for each read. As recorded, it is
 // still being configured when its create returns.
 func (s *Server) readInstance(id string, instance document) {
-	states := s.options.ProtectionStates
-	if states == nil {
-		states = []string{"ConfiguringProtection", "ProtectionConfigured"}
+	if states := s.unread[id]; len(states) > 0 {
+		instance.set("properties", "currentProtectionState", states[0])
+		s.unread[id] = states[1:]
 	}
-	instance.set("properties", "currentProtectionState", states[min(s.reads[id], len(states)-1)])
-	s.reads[id]++
+}
+
+// softDelete keeps a copy of a backup instance whose vault has soft delete on.
+func (s *Server) softDelete(id string, instance document) {
+	settings := s.resources[path.Dir(path.Dir(id))].child("properties").child("securitySettings").child("softDeleteSettings")
+	if strings.Contains(id, instancesPath) && decode[string](settings["state"]) == "On" {
+		s.resources[strings.Replace(id, instancesPath, deletedInstancesPath, 1)] = instance
+	}
+}
+
+func (s *Server) undeleteInstance(id string) reply {
+	instance, exists := s.resources[id]
+	if !exists {
+		return notFound(id)
+	}
+	delete(s.resources, id)
+	s.store(strings.Replace(id, deletedInstancesPath, instancesPath, 1), instance)
+	return reply{status: http.StatusOK}
 }
 
 // holdsInstance says whether a vault or a resource group has a backup instance, which keeps it from being deleted.
 func (s *Server) holdsInstance(id string) bool {
 	return slices.ContainsFunc(slices.Collect(maps.Keys(s.resources)), func(other string) bool {
-		return other != id && within(other, id) && strings.Contains(other, instancesPath)
+		return other != id && within(other, id) && (strings.Contains(other, instancesPath) || strings.Contains(other, deletedInstancesPath))
 	})
 }

@@ -15,6 +15,7 @@ const (
 	deploymentsPath   = "/providers/microsoft.resources/deployments/"
 	deploymentType    = "Microsoft.Resources/deployments"
 	extensionType     = "Microsoft.KubernetesConfiguration/extensions"
+	instanceType      = "Microsoft.DataProtection/backupVaults/backupInstances"
 	configurationType = "Microsoft.KubernetesConfiguration/fluxConfigurations"
 )
 
@@ -118,7 +119,7 @@ func (s *Server) deploy(id string, call Request) reply {
 	return s.accept(http.StatusCreated, id, encode(document{"id": encode(id)}), op)
 }
 
-// add takes only what the modules' templates need: nested deployments in inner scope, extensions and Flux configurations.
+// add takes only what the modules' templates need: nested deployments in inner scope, extensions, Flux configurations and backup instances.
 func (r *rollout) add(id string, d deployment) error {
 	var t template
 	if err := json.Unmarshal(d.Template, &t); err != nil {
@@ -175,6 +176,14 @@ func (r *rollout) addResource(scope string, written document, parameters map[str
 	switch resource.Type {
 	case extensionType, configurationType:
 		r.writes = append(r.writes, Request{Method: http.MethodPut, Path: path.Join(scope, "providers", resource.Scope, "providers", resource.Type, resource.Name), Body: evaluated})
+		return nil
+	case instanceType:
+		vault, name, _ := strings.Cut(resource.Name, "/")
+		members := decode[document](evaluated)
+		r.writes = append(r.writes, Request{
+			Method: http.MethodPut, Path: path.Join(scope, "providers", path.Dir(instanceType), vault, path.Base(instanceType), name),
+			Body: encode(document{"properties": members["properties"], "tags": members["tags"]}),
+		})
 		return nil
 	case deploymentType:
 		var nested deployment

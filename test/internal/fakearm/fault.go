@@ -15,7 +15,7 @@ type Fault struct {
 
 	Status     int              // refuse with this status and change nothing
 	RetryAfter string           // seconds, sent with the refusal
-	Failure    string           // accept a write to an extension or a Flux configuration, then fail its operation with this message
+	Failure    string           // accept a write to an extension, a Flux configuration or a backup instance, then fail its operation with this message
 	Hangs      bool             // accept a PUT of an extension and never finish it
 	Misreports func(*Extension) // alter the answer to a read of an extension
 }

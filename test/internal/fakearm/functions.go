@@ -18,6 +18,8 @@ func (e environment) call(function string, arguments []json.RawMessage) json.Raw
 	switch function {
 	case "concat":
 		return encode(strings.Join(texts, ""))
+	case "createArray":
+		return encode(append([]json.RawMessage{}, arguments...))
 	case "createObject":
 		object := document{}
 		for i := 0; i+1 < len(arguments); i += 2 {
@@ -40,6 +42,10 @@ func (e environment) call(function string, arguments []json.RawMessage) json.Raw
 		return encode(!decode[bool](arguments[0]))
 	case "coalesce/2":
 		return arguments[map[bool]int{true: 1}[string(arguments[0]) == "null"]]
+	case "first/1":
+		return append(decode[[]json.RawMessage](arguments[0]), json.RawMessage("null"))[0]
+	case "reference/3":
+		return encode(e.server.resources[strings.ToLower(texts[0])])
 	case "reference/2":
 		return e.server.properties(strings.ToLower(texts[0]))
 	}
@@ -70,12 +76,22 @@ func callOnObject(function string, object document, last json.RawMessage) json.R
 		}
 		return encode(items)
 	case "union":
-		merged := document{}
-		maps.Copy(merged, object)
-		maps.Copy(merged, decode[document](last))
-		return encode(merged)
+		return encode(union(object, decode[document](last)))
 	}
 	return nil
+}
+
+// union merges objects at every depth. Any other value replaces what was there.
+func union(under, over document) document {
+	merged := document{}
+	maps.Copy(merged, under)
+	for name, value := range over {
+		if inner := decode[document](value); inner != nil {
+			value = encode(union(under.child(name), inner))
+		}
+		merged[name] = value
+	}
+	return merged
 }
 
 // properties gives what a reader sees of an extension, a deployment or another resource, or nil.

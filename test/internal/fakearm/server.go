@@ -76,7 +76,7 @@ type Server struct {
 	secrets     map[string]string            // by lower-cased ID and version, which is empty for the latest
 	credentials map[string]map[string]string // of each Flux configuration
 	deleting    map[string]Extension         // each is answered to one more read
-	reads       map[string]int               // of each backup instance
+	unread      map[string][]string          // the states that a new backup instance has still to report
 	removed     []string
 	faults      []Fault
 	requests    []Request
@@ -96,7 +96,7 @@ func Start(dir string, options Options) (*Server, error) {
 		deployments: map[string]document{},
 		operations:  map[string]operation{},
 		deleting:    map[string]Extension{},
-		reads:       map[string]int{},
+		unread:      map[string][]string{},
 		secrets:     map[string]string{},
 		credentials: map[string]map[string]string{},
 	}
@@ -229,6 +229,10 @@ func (s *Server) manage(call Request, query url.Values, userAgent string) reply 
 		return s.putConfiguration(call, fault)
 	case call.Method == http.MethodPatch && strings.Contains(id, strings.ToLower(configurationsPath)):
 		return s.patchConfiguration(call)
+	case call.Method == http.MethodPut && strings.Contains(id, instancesPath):
+		return s.putInstance(call, fault)
+	case call.Method == http.MethodPost && path.Base(id) == "undelete":
+		return s.undeleteInstance(path.Dir(id))
 	case call.Method == http.MethodPut && path.Base(path.Dir(id)) == "secrets":
 		return s.putSecret(call)
 	case strings.Contains(id, deploymentsPath):

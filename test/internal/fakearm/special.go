@@ -36,7 +36,7 @@ func (s *Server) serveSpecial(call Request, query url.Values) (reply, bool) {
 	case "providers":
 		registered := map[string]string{"namespace": "Microsoft.KubernetesConfiguration", "registrationState": "Registered"}
 		return found(document{"value": encode([]map[string]string{registered})}), true
-	case "resourcegroups", "resources", "backupinstances":
+	case "resourcegroups", "resources", "backupinstances", "deletedbackupinstances":
 		return found(document{"value": encode(children(s.resources, id))}), true
 	case "deployments":
 		return found(document{"value": encode(children(s.deployments, id))}), true
@@ -76,7 +76,6 @@ func (s *Server) complete(id string, resource document) {
 		s.completeConfiguration(properties)
 		resource["properties"] = encode(properties)
 	}
-	delete(s.reads, strings.ToLower(id))
 }
 
 func (s *Server) duplicatesRoleAssignment(id string, sent document) bool {

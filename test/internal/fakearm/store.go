@@ -105,6 +105,7 @@ func (s *Server) serveResource(call Request) reply {
 	case call.Method == http.MethodDelete && s.holdsInstance(id):
 		return refuse(http.StatusConflict, "BackupVaultHasInstances", "delete the vault's backup instances first")
 	case call.Method == http.MethodDelete:
+		s.softDelete(id, resource)
 		s.remove(id)
 		return reply{status: successStatus(call.Method, id)}
 	}

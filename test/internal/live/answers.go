@@ -40,23 +40,25 @@ var (
 	suspensionShows  = reliedOn("A suspension made in Azure shows in the plan", "Correct modules/flux-configuration/drift.tf.")
 	argoInstalls     = reliedOn("modules/argocd installs", "Correct its settings.")
 	weeklyPolicy     = reliedOn("A weekly policy is accepted", "Take 168 out of the intervals in modules/backup/checks.tf.")
+	contentsInPlace  = reliedOn("A change of the namespaces keeps the instance and all else that it holds", "Correct modules/backup/update.tf.")
 
-	letterCaseKept   = assumed("The type keeps its letter case", yes, flip("AnswersInLowerCase"))
-	trainOfAPin      = assumed("The train that a pin reports", "Stable", flip("NoTrainWhenPinned"))
-	identityHasMore  = assumed("The assigned identity has a type or a tenant", no, correctTheStandIn)
-	removedKeyStays  = assumed("A public key that a PATCH leaves out stays", yes, flip("DropsOmittedSettings")+" Drop unmanaged_setting and exposed_secret.")
-	resendRemovesKey = assumed("Sending the call again removes that key", no, flip("PutDropsOmitted"))
-	putStatus        = assumed("The status of a PUT over an extension", "200", correctTheStandIn)
-	putKeepsSecrets  = assumed("That PUT keeps omitted protected settings", yes, correctTheStandIn)
-	putKeepsScope    = assumed("The namespace after a PUT with no scope", "flux-system", flip("ResetsOmittedScope"))
-	failedPutPins    = assumed("A failed PUT leaves its version as the pin", no, flip("ReportsFailedVersion"))
-	failedPatchStays = assumed("A failed PATCH stores its settings", yes, flip("DropsFailedPatch"))
-	emptyMapWipes    = assumed("A PATCH with an empty protected map empties it", no, flip("EmptyMapWipes")+" Correct docs/upgrades.md.")
-	secondStatus     = assumed("The status of a second install of one type", "400", correctTheStandIn)
-	parallelInstalls = assumed("Two installs on one cluster at once both succeed", yes, flip("OneInstallPerCluster"))
-	failedWaitCode   = assumed("The error code of a wait that runs out", "ExtensionOperationFailed", "Correct the stand-in, and add the code to docs/operations.md.")
-	afterFailedWait  = assumed("The compliance after that", "Non-Compliant", correctTheStandIn)
-	stateAtCreate    = assumed("The state of a backup instance when its create returns", "ConfiguringProtection", correctTheStandIn)
+	createsAfterSoftDelete = assumed("A soft-deleted instance can be created again", no, "Take the warning of soft delete out of modules/backup.")
+	letterCaseKept         = assumed("The type keeps its letter case", yes, flip("AnswersInLowerCase"))
+	trainOfAPin            = assumed("The train that a pin reports", "Stable", flip("NoTrainWhenPinned"))
+	identityHasMore        = assumed("The assigned identity has a type or a tenant", no, correctTheStandIn)
+	removedKeyStays        = assumed("A public key that a PATCH leaves out stays", yes, flip("DropsOmittedSettings")+" Drop unmanaged_setting and exposed_secret.")
+	resendRemovesKey       = assumed("Sending the call again removes that key", no, flip("PutDropsOmitted"))
+	putStatus              = assumed("The status of a PUT over an extension", "200", correctTheStandIn)
+	putKeepsSecrets        = assumed("That PUT keeps omitted protected settings", yes, correctTheStandIn)
+	putKeepsScope          = assumed("The namespace after a PUT with no scope", "flux-system", flip("ResetsOmittedScope"))
+	failedPutPins          = assumed("A failed PUT leaves its version as the pin", no, flip("ReportsFailedVersion"))
+	failedPatchStays       = assumed("A failed PATCH stores its settings", yes, flip("DropsFailedPatch"))
+	emptyMapWipes          = assumed("A PATCH with an empty protected map empties it", no, flip("EmptyMapWipes")+" Correct docs/upgrades.md.")
+	secondStatus           = assumed("The status of a second install of one type", "400", correctTheStandIn)
+	parallelInstalls       = assumed("Two installs on one cluster at once both succeed", yes, flip("OneInstallPerCluster"))
+	failedWaitCode         = assumed("The error code of a wait that runs out", "ExtensionOperationFailed", "Correct the stand-in, and add the code to docs/operations.md.")
+	afterFailedWait        = assumed("The compliance after that", "Non-Compliant", correctTheStandIn)
+	stateAtCreate          = assumed("The state of a backup instance when its create returns", "ConfiguringProtection", correctTheStandIn)
 )
 
 // The questions that each test answers.
@@ -67,7 +69,7 @@ var (
 		letterCaseKept, trainOfAPin, identityHasMore, removedKeyStays, resendRemovesKey, putStatus, putKeepsSecrets, putKeepsScope,
 		failedPutPins, failedPatchStays, emptyMapWipes, secondStatus, parallelInstalls, failedWaitCode, afterFailedWait,
 	}
-	BackupQuestions = []Question{weeklyPolicy, stateAtCreate}
+	BackupQuestions = []Question{weeklyPolicy, contentsInPlace, stateAtCreate, createsAfterSoftDelete}
 )
 
 // record never stops the run, so that one run answers as much as it can.

@@ -23,7 +23,7 @@ type backupVariables struct {
 	RoleWait         float64           `json:"role_wait_seconds"`
 }
 
-// Backup applies examples/backup to a new cluster, waits until that is protected, and destroys the example.
+// Backup applies examples/backup to a new cluster, waits until that is protected, changes its namespaces, and destroys the example.
 func (s Setup) Backup(ctx context.Context) (Answers, error) {
 	return s.run(ctx, step{"backup", (*run).backUp})
 }
@@ -44,6 +44,10 @@ func (r *run) backUp(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	r.verify(contentsInPlace, r.changeNamespaces(ctx, w, instance))
+	if err := r.probeSoftDelete(ctx, instance); err != nil {
+		return err
+	}
 	if err := r.terraform(ctx, w, "destroy", "-auto-approve"); err != nil {
 		return err
 	}
@@ -58,16 +62,7 @@ func (r *run) buildVault(ctx context.Context) (backupVariables, error) {
 	resources := r.arm.resources.NewClient()
 
 	cluster, clusterErr := resources.GetByID(ctx, r.clusterID(), clusterAPI, nil)
-	vault, vaultErr := begun(r.arm.backup.NewBackupVaultsClient().BeginCreateOrUpdate(ctx, r.Name, r.Name, armdataprotection.BackupVaultResource{
-		Location: &r.Location,
-		Identity: &armdataprotection.DppIdentityDetails{Type: new("SystemAssigned")},
-		Properties: &armdataprotection.BackupVault{
-			StorageSettings: []*armdataprotection.StorageSetting{{
-				DatastoreType: new(armdataprotection.StorageSettingStoreTypesVaultStore), Type: new(armdataprotection.StorageSettingTypesLocallyRedundant),
-			}},
-			SecuritySettings: &armdataprotection.SecuritySettings{SoftDeleteSettings: &armdataprotection.SoftDeleteSettings{State: new(armdataprotection.SoftDeleteStateOff)}},
-		},
-	}, nil)).result(ctx, r.arm)
+	vault, vaultErr := r.arm.putVault(ctx, r.Name, r.Location, armdataprotection.SoftDeleteStateOff)
 	storage := armresources.GenericResource{Location: &r.Location, Kind: new("StorageV2"), SKU: &armresources.SKU{Name: new("Standard_LRS")}}
 	err := errors.Join(clusterErr, vaultErr,
 		begun(resources.BeginCreateOrUpdateByID(ctx, account, storageAPI, storage, nil)).wait(ctx, r.arm),
@@ -80,9 +75,31 @@ func (r *run) buildVault(ctx context.Context) (backupVariables, error) {
 	}, err
 }
 
+func (c client) putVault(ctx context.Context, name, location string, softDelete armdataprotection.SoftDeleteState) (armdataprotection.BackupVaultResource, error) {
+	response, err := begun(c.backup.NewBackupVaultsClient().BeginCreateOrUpdate(ctx, name, name, armdataprotection.BackupVaultResource{
+		Location: &location,
+		Identity: &armdataprotection.DppIdentityDetails{Type: new("SystemAssigned")},
+		Properties: &armdataprotection.BackupVault{
+			StorageSettings: []*armdataprotection.StorageSetting{{
+				DatastoreType: new(armdataprotection.StorageSettingStoreTypesVaultStore), Type: new(armdataprotection.StorageSettingTypesLocallyRedundant),
+			}},
+			SecuritySettings: &armdataprotection.SecuritySettings{SoftDeleteSettings: &armdataprotection.SoftDeleteSettings{State: &softDelete, RetentionDurationInDays: new(14.0)}},
+		},
+	}, nil)).result(ctx, c)
+	return response.BackupVaultResource, err
+}
+
 func (r *run) instance(ctx context.Context, name string) (armdataprotection.BackupInstance, error) {
 	response, err := r.arm.backup.NewBackupInstancesClient().Get(ctx, r.Name, r.Name, name, nil)
 	return valueOf(response.Properties), err
+}
+
+func (r *run) protectedInstance(ctx context.Context, name string) (instance armdataprotection.BackupInstance, err error) {
+	err = r.until(ctx, func() (state string, err error) {
+		instance, err = r.instance(ctx, name)
+		return string(valueOf(instance.CurrentProtectionState)), err
+	}, "ProtectionConfigured")
+	return instance, err
 }
 
 func (r *run) awaitProtection(ctx context.Context, w *workspace.Workspace) (name string, err error) {
@@ -93,11 +110,8 @@ func (r *run) awaitProtection(ctx context.Context, w *workspace.Workspace) (name
 	record(r, stateAtCreate, outputs["protection_state"].Value)
 
 	name = path.Base(outputs["backup_instance_id"].Value)
-	var instance armdataprotection.BackupInstance
-	if err := r.until(ctx, func() (state string, err error) {
-		instance, err = r.instance(ctx, name)
-		return string(valueOf(instance.CurrentProtectionState)), err
-	}, "ProtectionConfigured"); err != nil {
+	instance, err := r.protectedInstance(ctx, name)
+	if err != nil {
 		return "", err
 	}
 	if err := r.terraform(ctx, w, "apply", "-auto-approve", "-refresh-only"); err != nil {

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/Azure/azure-sdk-for-go/sdk/resourcemanager/dataprotection/armdataprotection/v3"
 	"github.com/Azure/azure-sdk-for-go/sdk/resourcemanager/resources/armresources/v3"
 )
 
@@ -52,6 +53,7 @@ func isLeftOver(group *armresources.ResourceGroup, now time.Time, runID string) 
 // It goes on after a failure, since the cluster costs money.
 func (c client) cleanUp(ctx context.Context, name, location string) error {
 	if err := errors.Join(
+		c.endSoftDelete(ctx, name, location),
 		c.deleteBackupInstances(ctx, name),
 		gone(begun(c.resources.NewResourceGroupsClient().BeginDelete(ctx, name, nil)).wait(ctx, c)),
 		gone(begun(c.keyVault.NewVaultsClient().BeginPurgeDeleted(ctx, name, strings.ReplaceAll(location, " ", ""), nil)).wait(ctx, c)),
@@ -60,6 +62,22 @@ func (c client) cleanUp(ctx context.Context, name, location string) error {
 		return fmt.Errorf("cleaning up %s: %w", name, err)
 	}
 	return nil
+}
+
+// endSoftDelete turns a vault's soft delete off, and brings back what it kept, which would block the vault's delete for two weeks.
+func (c client) endSoftDelete(ctx context.Context, name, location string) error {
+	if _, err := c.backup.NewBackupVaultsClient().Get(ctx, name, name, nil); err != nil {
+		return gone(err)
+	}
+	_, vaultErr := c.putVault(ctx, name, location, armdataprotection.SoftDeleteStateOff)
+	deleted := c.backup.NewDeletedBackupInstancesClient()
+	listed, err := pages(ctx, deleted.NewListPager(name, name, nil))
+	for _, page := range listed {
+		for _, instance := range page.Value {
+			err = errors.Join(err, begun(deleted.BeginUndelete(ctx, name, name, *instance.Name, nil)).wait(ctx, c))
+		}
+	}
+	return errors.Join(vaultErr, err)
 }
 
 func (c client) deleteBackupInstances(ctx context.Context, name string) error {
