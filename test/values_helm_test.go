@@ -152,7 +152,7 @@ output "values" { value = module.values }
 
 // randomYAML writes a value on one line, as people do: unquoted, and with merges.
 func randomYAML(depth int) *rapid.Generator[string] {
-	scalar := rapid.SampledFrom(strings.Fields(`text 42 -7 0 1.5 1.10 1.0 1234e10 1e3 0644 089 0o14 0x1F 0b11 1_000 +1 .5 1. '1.10' "0644" 1.2.3 500m
+	scalar := rapid.SampledFrom(strings.Fields(`text 42 -7 0 1.5 1.10 1.0 1234e10 1e3 1_000 +1 .5 1. '1.10' "0644" 1.2.3 500m
 		true yes Off 2026-01-02 *one`))
 	if depth == 0 {
 		return scalar

@@ -63,10 +63,13 @@ func TestAValueIsSentAsWrittenOrRefusedByItsPath(t *testing.T) {
 date: 2026-01-02
 tag: # the image's
   1.10
-numbers: [0644, &n 1234e10, *n, -1_000, "a 1\u00e9", !!str 1.0]
+numbers: ["0644", &n 1234e10, *n, -1_000, "a 1\u00e9", !!str 1.0]
 010: {1.50: x}
 script: |2
     1.10 !!binary
+texts: {tagged: !!str 0x1F, zero: 0, half: 0.5, said: mode 0644}
+block: |-
+  0644
 resources: {}
 volumes: [{name: tmp, emptyDir: {}, medium: null}]
 --- # the end
@@ -74,14 +77,15 @@ volumes: [{name: tmp, emptyDir: {}, medium: null}]
 	plan := s.plan()
 	assert.Equal(t, map[string]string{
 		"date": "2026-01-02", "tag": "1.10", `010.1\.50`: "x", "script": "  1.10 !!binary\n", "volumes[0].name": "tmp",
+		"texts.tagged": "0x1F", "texts.zero": "0", "texts.half": "0.5", "texts.said": "mode 0644", "block": "0644",
 		"numbers[0]": "0644", "numbers[1]": "1234e10", "numbers[2]": "1234e10", "numbers[3]": "-1_000", "numbers[4]": "a 1é", "numbers[5]": "1.0",
 	}, plannedOutput[valuesOutputs](t, plan, "values").Settings)
 	assert.NotContains(t, plan.text, "Warning:")
 
-	faulty := valuesCall(t, "rules: [{apiGroups: [''], verbs: [get]}, {}]\nfrom: [{a: b, podSelector: {}}]\nblank: ''\nnone: []\nblob: !!binary |\n  aGk=", nested(21))
+	faulty := valuesCall(t, "rules: [{apiGroups: [''], verbs: [get]}, {}]\nfrom: [{a: b, podSelector: {}}]\nblank: ''\nnone: []\nmodes: [0644, 0x1F]\nmode: 0o600\nblob: !!binary |\n  aGk=", nested(21))
 	s.call(calls{"values": faulty})
 	refusal := s.fails("plan")
-	for _, words := range []string{"another meaning: rules[0].apiGroups[0], rules[1]. Remove", "in place of these: blank, from[0].podSelector, none. Remove", "cannot be sent: blob. Write", "more than 20 levels"} {
+	for _, words := range []string{"another meaning: rules[0].apiGroups[0], rules[1]. Remove", "in place of these: blank, from[0].podSelector, none. Remove", "cannot be sent: blob. Write", "as text: mode, modes[0], modes[1]. Write the decimal", "more than 20 levels"} {
 		assert.Contains(t, refusal, words)
 	}
 	s.call(calls{"values": faulty.with(args{"skip_empty_values": "true"})})

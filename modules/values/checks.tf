@@ -20,6 +20,10 @@ locals {
 
       "These have a tag such as !!binary, which cannot be sent: %s. Write the plain value." = [for path, text in local.texts : path if startswith(text, "\ufdd1") || strcontains(path, "\ufdd1")]
 
+      "Helm reads a number that starts with 0 or 0x as octal or hexadecimal, but a setting travels as text: %s. Write the decimal number, such as 420 for 0644, or put quotes around it to send the text." = [
+        for path, text in local.texts : path if startswith(text, "\ufdd2")
+      ]
+
       "values nests more than 20 levels deep, which is this module's limit: %s. Write those as keys of the settings map." = [for node in local.too_deep : trimprefix(node.path, ".")]
     } : problem => paths if length(paths) > 0
   }
