@@ -67,7 +67,12 @@ var catalogCases = []catalogCase{
 	{rule: "cli_only_key", says: "Use configuration.backupStorageLocation.bucket.", kind: backup, public: `blobContainer = "a"`},
 	{rule: "cli_only_key", says: "Use scoringFe.sslKey", kind: azureML, public: `sslKeyPemFile = "a"`},
 	{rule: "cli_only_key", says: "A protected key is read by the Azure CLI only", kind: azureML, protected: []string{"sslKeyPemFile"}},
+	{rule: "cli_only_key", says: "Use azure_log_analytics.enabled", kind: azureML, public: `logAnalyticsWS = true`},
 	{rule: "cli_only_key", kind: other, public: `blobContainer = "a"`},
+	{rule: "cli_only_key", kind: azureML, public: `logAnalyticsWS = "False"`, protected: []string{"sslKeyPemFile", "scoringFe.sslKey"}},
+	{rule: "cli_leftover", says: `"existingDaprReleaseName" is read by the Azure CLI only`, kind: dapr, public: `existingDaprReleaseName = "dapr"`},
+	{rule: "cli_leftover", says: `"blobContainer" is read`, kind: backup, public: `blobContainer = "a", "configuration.backupStorageLocation.bucket" = "a"`},
+	{rule: "cli_leftover", kind: backup, public: `blobContainer = "a"`},
 
 	{rule: "arm_property", says: "Auto-upgrade is on unless", kind: other, public: `"auto-upgrade-minor-version" = true`},
 	{rule: "arm_property", says: "Use release.extension_version.", kind: flux, public: `version = "1.2.3"`},
@@ -92,6 +97,15 @@ var catalogCases = []catalogCase{
 	{rule: "public_secret", kind: other, protected: []string{"apiKey"}, public: `"credentials.tenantId" = "a", "redisSecretInit.enabled" = true, sslSecret = "a",
 		"auth.existingSecretKey" = "a", "tolerations[0].key" = "a", "auth.usePassword" = terraform_data.later.id, "rotate.token" = "True", tokenUrl = "a"`},
 
+	{rule: "public_secret", says: `let this one key through: checks = { ignore = ["hub.token"] }. A secret that`, kind: other, public: `"hub.token" = "hub-login"`},
+	{rule: "public_secret", says: "looks like a secret", kind: argo, public: `"configs.secret.argocdServerAdminPassword" = "$2a$10$abcdefghijklmnopqrstuv"`},
+	{rule: "public_secret", says: "looks like a secret", kind: argo, public: `"notifications.secret.items.slack" = "https://hooks.example.com/a/b"`},
+	{rule: "public_secret", says: "looks like a secret", kind: argo, public: `"configs.clusterCredentials.a.config.tlsClientConfig.keyData" = "/9j/AbCd"`},
+	{rule: "public_secret", says: "looks like a secret", kind: other, public: `"users[0].secretKey" = "correct-horse"`},
+	{rule: "public_secret", kind: argo, public: `"configs.secret.extra.a" = "$other:key", "a.token" = "Bearer {{ .token }}", "b.password" = "$${PASSWORD}", "c.token" = "/var/run/token",
+		"podAnnotations.vault\\.example\\.com/inject-token" = "secret/data/cd", "d.apiKey" = "<path:kv/data/a#key>", "extraObjects[0].spec.data[0].secretKey" = "admin.password",
+		"configs.repositories.a.url" = "https://example.com/a", "extraObjects[1].spec.encryptedData.password" = "AgBy3i4O"`},
+
 	{rule: "unescaped_dot", says: "has a dot inside the name", kind: other, public: `"server.ingress.annotations.cert-manager.io/cluster-issuer" = "a"`},
 	{rule: "unescaped_dot", says: "has a dot inside the name", kind: dapr, public: `"global.nodeSelector.kubernetes\\.azure.com/mode" = "a"`},
 	{rule: "unescaped_dot", says: "A protected key has a dot", kind: other, protected: []string{"podLabels.app.kubernetes.io/" + secretKey}},
@@ -102,6 +116,10 @@ var catalogCases = []catalogCase{
 
 	{rule: "inline_secret", says: `"config" has a line that looks like a secret`, kind: other, public: `config = sensitive("id: a\n  clientSecret: value-` + example.Canary + `")`},
 	{rule: "inline_secret", says: "looks like a secret", kind: other, public: `ini = "[db]\r\ndb_password = 'correct-horse'\r\n"`},
+	{rule: "inline_secret", says: `checks = { ignore = ["users"] }`, kind: other, public: `users = "name: a\npassword: $2a$10$abcdefghijklmnopqrstuv # hashed"`},
+	{rule: "inline_secret", says: "looks like a secret", kind: other, public: `s3 = "region: a\nsecretKey: correct-horse"`},
+	{rule: "inline_secret", kind: other, public: `a = "kind: ExternalSecret\nspec:\n  data:\n    - secretKey: admin.password", b = "id: a\r\ntoken: secret/data/cd # a path\r\n",
+		c = "{\n  \"token\": \"$secrets:token\",\n}", d = "id: a\npassword: '{{.Values.password | quote}}'\napiKey: ref+vault://kv/a#key"`},
 	{rule: "inline_secret", kind: other, public: `a = "id: a\nclientSecret: $dex.github.secret", b = "id: a\nexistingSecretKey: admin-password\nuseToken: true\ntoken: /var/run/token", c = "token: on-one-line", d = terraform_data.later.id, e = null`},
 
 	{rule: "retired_key", says: "Use redis-ha.enabled.", kind: argo, public: `deployWithHighAvailability = false`},
@@ -111,7 +129,8 @@ var catalogCases = []catalogCase{
 	{rule: "unknown_key", kind: argo, public: `deployWithHighAvailability = false`},
 
 	{rule: "wrong_train", says: "on the preview train only", kind: "microsoft.inspektorgadget", more: args{"release_trains": `["Preview", "Stable"]`}},
-	{rule: "wrong_train", kind: "microsoft.kueue", more: args{"release_trains": `["Preview", null, terraform_data.later.id]`}},
+	{rule: "wrong_train", kind: "microsoft.kueue", more: args{"release_trains": `["Stable"]`}},
+	{rule: "wrong_train", kind: "microsoft.inspektorgadget", more: args{"release_trains": `["Preview", null, terraform_data.later.id]`}},
 
 	{rule: "wrong_scope", says: "cluster scope only", kind: azureML, more: args{"namespaces": `{ target_namespace = "azureml" }`}},
 	{rule: "wrong_scope", kind: other, more: args{"namespaces": `{ target_namespace = "app" }`}},

@@ -27,6 +27,7 @@ type typeFile struct {
 	Choices          map[string][]string `json:"choices"`
 	Texts            []string            `json:"texts"`
 	Secrets          []string            `json:"secrets"`
+	SecretPrefixes   []string            `json:"secret_prefixes"`
 	Open             []string            `json:"open"`
 	CLIOnly          map[string]string   `json:"cli_only"`
 	Inert            []struct {
@@ -78,6 +79,9 @@ func TestEveryTypeFileHasTheRightShape(t *testing.T) {
 		}
 		for key := range file.Retired {
 			assert.NotContains(t, keys, key, name)
+		}
+		for _, prefix := range file.SecretPrefixes {
+			assert.True(t, strings.HasSuffix(prefix, "."), "%s: %s would match its neighbours too", name, prefix)
 		}
 		for _, train := range file.Trains {
 			assert.Equal(t, strings.ToLower(train), train, name)

@@ -49,7 +49,9 @@ func TestFluxFindsValuesThatItCannotUse(t *testing.T) {
 		{unusable, plain, `a = { substitute = sensitive({ "1st" = "a" }) }`, ""},
 		{unusable, plain, `a = { substitute_from = [{ kind = "Secret", name = "flux-system/vars" }] }`, ""},
 		{"suspect_value", git(`reference_value = "origin/main"`), "", ""},
-		{"credential_mismatch", at("http://example.com/a"), "", https},
+		{"cleartext_credential", at("http://example.com/a"), "", https},
+		{"cleartext_sign_in", at("http://example.com/a") + `, local_auth_reference = "a"`, "", ""},
+		{"", plain, `a = { substitute = { HUB_TOKEN = "hub-login" } }`, ""},
 		{unusable, at("ssh://ssh.dev.azure.com/org/project/repo"), "", ""},
 		{unusable, at("git@dev.azure.com:v3/org/project/repo"), "", ""},
 		{unusable, at("https://dev.azure.com/org/project"), "", ""},
@@ -74,7 +76,7 @@ func TestFluxFindsValuesThatItCannotUse(t *testing.T) {
 	}
 	s := newStack(t, fakearm.Options{})
 	call := fluxWith("flux", "{\n"+configurations.String()+"}", args{"credentials": "{\n" + credentials.String() + "}"})
-	s.call(calls{"flux": call.with(warnOnly)})
+	s.call(calls{"flux": call.with(args{"checks": `{ level = "warn", ignore = ["HUB_TOKEN"] }`})})
 	findings := plannedOutput[moduleOutputs](t, s.plan(), "flux").Findings
 	for i, c := range cases {
 		about := slices.DeleteFunc(slices.Clone(findings), func(f finding) bool { return !strings.Contains(f.Message, fmt.Sprintf(`"case-%d"`, i)) })
@@ -82,7 +84,7 @@ func TestFluxFindsValuesThatItCannotUse(t *testing.T) {
 	}
 
 	s.call(calls{"flux": call.with(args{"checks": `{ ignore = ["credential_mismatch"] }`})})
-	assert.NotContains(t, s.refuses("[secret_in_url]"), "[credential_mismatch]")
+	assert.NotRegexp(t, `\[(credential_mismatch|cleartext_\w+)\]`, s.refuses("[secret_in_url]"))
 
 	s.call(calls{"flux": fluxWith("flux", `{ a = { `+git(`ssh_known_hosts = "`+knownHosts+`"`)+`, local_auth_reference = "a", kustomizations = { all = {} } } }`, nil)})
 	s.refuses("is not used beside local_auth_reference")

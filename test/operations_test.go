@@ -121,6 +121,22 @@ func TestAdoptingWhatTheCLIMadeDoesNotReinstall(t *testing.T) {
 	assert.Equal(t, []string{"PATCH extensions/dapr"}, summary(s.azure.TakeWrites()))
 }
 
+func TestADaprThatTheCLIMigratedIsAdoptedWithItsKeys(t *testing.T) {
+	t.Parallel()
+	skipIfShort(t)
+	s := newStack(t, fakearm.Options{})
+	left := map[string]string{"existingDaprReleaseName": "dapr", "existingDaprReleaseNamespace": "dapr-system", "global.ha.enabled": "false"}
+	id := fakearm.ExtensionID(fakearm.ClusterID("aks"), "dapr")
+	s.azure.Install(id, fakearm.Properties{Type: "microsoft.dapr", AutoUpgrade: true, Settings: left})
+	s.write("import.tf", importBlock("dapr.module.extension."+extensionAddress, id))
+	call := ready("dapr", "aks", adopting.with(args{"configuration_settings": jsonText(t, left)}))
+	s.call(calls{"dapr": call})
+	assert.Contains(t, s.apply(), "[cli_leftover]")
+	s.call(calls{"dapr": call.with(args{"checks": `{ level = "strict", ignore = ["cli_only_key"] }`})})
+	s.apply()
+	s.plansNothing()
+}
+
 func TestABareResourceMovesInWithoutAReinstall(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)

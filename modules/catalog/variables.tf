@@ -17,8 +17,11 @@ variable "namespaces" {
   nullable    = false
 
   validation {
-    condition     = length(setsubtract(keys(var.namespaces), ["release_namespace", "target_namespace"])) == 0
-    error_message = "namespaces takes release_namespace and target_namespace, and not ${nonsensitive(join(", ", setsubtract(keys(var.namespaces), ["release_namespace", "target_namespace"])))}."
+    condition = length(setsubtract(keys(var.namespaces), ["release_namespace", "target_namespace"])) == 0
+    error_message = one([
+      for fields in [["release_namespace", "target_namespace"]] :
+      "namespaces has no field ${nonsensitive(join(", ", setsubtract(keys(var.namespaces), fields)))}. Its fields are: ${join(", ", fields)}."
+    ])
   }
 }
 

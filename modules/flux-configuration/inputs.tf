@@ -6,7 +6,8 @@ locals {
 module "configurations" {
   source = "../internal/flux-configurations"
 
-  paths = { (local.label) = "" }
+  paths  = { (local.label) = "" }
+  ignore = try(var.checks.ignore, null)
 
   configurations = {
     (local.label) = {

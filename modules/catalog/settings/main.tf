@@ -35,6 +35,7 @@ locals {
   # Each rule gives a list of { keys, message }.
   rules = {
     arm_property     = local.arm_property
+    cli_leftover     = local.cli_leftover
     cli_only_key     = local.cli_only_key
     inline_secret    = local.inline_secret
     invalid_value    = local.invalid_value

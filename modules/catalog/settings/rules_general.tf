@@ -77,32 +77,4 @@ locals {
       message = "${local.subject[key]} is a property of the Azure resource and does nothing as a setting. ${local.arm_properties[local.bare[key]]}"
     } if can(local.arm_properties[local.bare[key]])
   ]
-
-  # A name that ends like a secret's, unless it points to one or is a switch.
-  secret_ending = "(password|passwd|passphrase|token|connectionstring|keypem|(api|access|account|encryption|licen[cs]e|private|secret|shared)key|(api|app|client|jwt|shared|webhook)secret)$"
-  not_a_secret  = "(?i:existing|secretkeys|secretref|keyref)|(^|\\.)(auto)?(allow|create|disable|enable|generate|mount|require|use)[A-Z_-][^.]*$"
-
-  keys_ending_like_secrets = [for key, _ in local.public : key if can(regex(local.secret_ending, local.bare[key]))]
-
-  # A known "true" or "false" is no secret, and nor is "moved", which the message asks for. An unknown value may well be one.
-  public_secret = [
-    for key in concat(var.entry.secrets, [for key in local.keys_ending_like_secrets : key if !can(regex(local.not_a_secret, key)) && !can(local.known_keys[key])]) : {
-      keys    = [key]
-      message = "${local.subject[key]} looks like a secret, and anyone who can read the extension can read public settings. If it was never applied, move it to configuration_protected_settings. If it was, Azure keeps the key and later plans would print its value: first set it to sensitive(\"moved\") and apply, then rotate the secret and give the new one as a protected setting."
-    } if can(local.public[key]) && anytrue([for settings in var.settings : can([index([false], contains(["true", "false", "moved"], lower(settings[key]))), true][1])])
-  ]
-
-  # A line such as "clientSecret: abc123…" in a value of several lines. A value that starts
-  # with a sign such as $, { or / only points to a secret.
-  secret_line = "(?im)^[ \\t-]*\"?([\\w.-]*(?:password|passwd|passphrase|token|bindpw|(?:api|access|account|private|secret|shared)[_-]?key|(?:api|app|client|jwt|shared|webhook)[_-]?secret))\"?[ \\t]*[:=][ \\t]*[\"']?[^\\s\"'$<{%/|>#][^\\s\"']{7,}"
-
-  inline_secret = flatten([
-    for settings in var.settings : [
-      for key, value in nonsensitive(settings) : {
-        keys    = [key]
-        message = "${local.subject[key]} has a line that looks like a secret, and anyone who can read the extension can read public settings. Refer to a protected setting there if the chart can, as Argo CD does with $name, and rotate the secret."
-      }
-      if !can([index([false], strcontains(coalesce(value, "-"), "\n") ? anytrue([for line in regexall(local.secret_line, value) : !can(regex(local.not_a_secret, line[0]))]) : false), true][1])
-    ]
-  ])
 }

@@ -41,6 +41,22 @@ locals {
     }
   ]
 
+  # The Azure CLI leaves its own keys in Azure, so an adopted call must hold them. A value is lost only if the key
+  # stands for a real one that an install lacks, and is not switched off.
+  lacks_real_key = {
+    for key, advice in var.entry.cli_only : key => can(local.known_keys[split(" ", advice)[0]]) && anytrue([
+      for label in local.labels_of[key] :
+      !can(local.installs[label].all[split(" ", advice)[0]]) && can([index([false], try(lower(var.settings[label][key]), "") == "false"), true][1])
+    ]) if can(local.subject[key])
+  }
+
+  cli_leftover = [
+    for key, lacks in local.lacks_real_key : {
+      keys    = [key]
+      message = "${local.subject[key]} is read by the Azure CLI only, so it has no effect here. Keep it if Azure already holds it, and add it to checks.ignore. Otherwise remove it."
+    } if !lacks
+  ]
+
   cli_only_key = [
     for key, real in var.entry.cli_only : {
       keys = [key]
@@ -50,7 +66,7 @@ locals {
         ? "See cli_only in modules/catalog/types/${var.type}.json for what to use."
         : "Use ${real}.",
       ])
-    } if can(local.subject[key])
+    } if lookup(local.lacks_real_key, key, false)
   ]
 
   invalid_value = [

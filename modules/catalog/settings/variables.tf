@@ -7,15 +7,16 @@ variable "type" {
 variable "entry" {
   description = "The type's file in the catalogue, whose README describes the fields."
   type = object({
-    keys_listed = optional(bool, false)
-    booleans    = optional(list(string), [])
-    choices     = optional(map(list(string)), {})
-    texts       = optional(list(string), [])
-    secrets     = optional(list(string), [])
-    open        = optional(list(string), [])
-    required    = optional(list(object({ any_of = list(string), when = optional(string) })), [])
-    cli_only    = optional(map(string), {})
-    retired     = optional(map(string), {})
+    keys_listed     = optional(bool, false)
+    booleans        = optional(list(string), [])
+    choices         = optional(map(list(string)), {})
+    texts           = optional(list(string), [])
+    secrets         = optional(list(string), [])
+    secret_prefixes = optional(list(string), [])
+    open            = optional(list(string), [])
+    required        = optional(list(object({ any_of = list(string), when = optional(string) })), [])
+    cli_only        = optional(map(string), {})
+    retired         = optional(map(string), {})
   })
   nullable = false
 }

@@ -17,7 +17,8 @@ locals {
         ["git_url", "git.url", try(c.git.url, null)],
         ["url_with_ssh", "git.url", local.signs_in[name].ssh || local.signs_in[name].hosts ? try(c.git.url, null) : null],
         ["url_with_https", "git.url", local.signs_in[name].https ? try(c.git.url, null) : null],
-        ["url_with_secret", "git.url", local.signs_in[name].https || local.signs_in[name].local ? try(c.git.url, null) : null],
+        ["url_with_secret", "git.url", local.signs_in[name].https ? try(c.git.url, null) : null],
+        ["url_with_local_secret", "git.url", local.signs_in[name].local ? try(c.git.url, null) : null],
         [try(c.git.reference_type, "branch"), "git.reference_value", try(c.git.reference_value, null)],
         ["provider_without_identity", "git.provider", var.lacks_identity ? try(c.git.provider, null) : null],
         ["known_hosts", "git.ssh_known_hosts", try(c.git.ssh_known_hosts, null)],
@@ -72,7 +73,7 @@ locals {
             # A known "true" or "false" is no secret. An unknown value may well be one.
             { kind = "variable_name", at = at, text = can([index([false], contains(["true", "false", ""], lower(k.typed.substitute[name]))), true][1]) ? name : null },
           ]
-        ]
+        ] if !nonsensitive(contains(var.ignore, name))
       ] if !can([index([], length(k.typed.substitute)), true][1])
     ],
   ])

@@ -36,6 +36,13 @@ variable "credentials" {
   sensitive   = true
 }
 
+variable "ignore" {
+  description = "The caller's `checks.ignore`, which may name variables of `substitute`."
+  type        = list(string)
+  default     = []
+  nullable    = false
+}
+
 variable "lacks_identity" {
   description = "Whether Flux is known to have no identity to sign in with."
   type        = bool

@@ -48,9 +48,13 @@ url_with_https:
     unless: '(?i)^https?://'
     says: is an SSH URL, so it will not use https_user and https_key. Give an https:// URL, or sign in with ssh_private_key.
 url_with_secret:
-  - rule: credential_mismatch
+  - rule: cleartext_credential
     matches: '(?i)^http://'
-    says: is plain http, over which Flux sends no credential. Give an https:// URL.
+    says: is plain http, so Flux would send the credential in clear text. Give an https:// URL.
+url_with_local_secret:
+  - rule: cleartext_sign_in
+    matches: '(?i)^http://'
+    says: is plain http, so Flux would send the credential in local_auth_reference in clear text. Give an https:// URL, unless you trust the network.
 beside_local_secret:
   - rule: credential_mismatch
     says: is not used beside local_auth_reference. Put it in that Secret, as known_hosts or ca.crt.
@@ -100,7 +104,7 @@ variable_name:
   - rule: public_secret
     matches: '(?i)(password|passwd|passphrase|token|connection_?string|(api|access|account|encryption|licen[cs]e|private|secret|shared)_?key|(api|app|client|jwt|shared|webhook)_?secret)$'
     unless: '(?i)existing|secret_?ref|key_?ref'
-    says: &in_a_secret looks like a secret, and anyone who can read the configuration can read it. Put it in a Secret, name that in substitute_from, and rotate it if it was applied.
+    says: &in_a_secret looks like a secret, and anyone who can read the configuration can read it. If it is no secret, add the variable's name to checks.ignore. Otherwise put it in a Secret, name that in substitute_from, and rotate it if it was applied.
 variable_value:
   - rule: public_secret
     matches: '-----BEGIN [A-Z0-9 ]*PRIVATE KEY-----|^(gh[pousr]_|github_pat_|glpat-)[\w.-]{16,}|(?i:(account|sharedaccess)key|password)=[^;$\s]{8,}|[?&]sig=|^\w+://[^/@:]*:[^/@$]+@'

@@ -1,12 +1,18 @@
 locals {
   # The rules that fail under the level "error": a leak, a lost value, and what cannot work. Every other is a guess.
   certain = [
-    "public_secret", "inline_secret", "secret_in_url", "token_in_url", "exposed_secret",
+    "public_secret", "inline_secret", "secret_in_url", "token_in_url", "exposed_secret", "cleartext_credential",
     "unknown_field", "arm_property", "cli_only_key", "unsent_secret", "unfinished_update", "unmanaged_setting", "blob_credential",
     "missing_key", "key_collision", "wrong_format", "unusable_value", "dependency_cycle", "credential_mismatch", "needs_identity", "not_protected",
   ]
 
-  findings = [for finding in nonsensitive(var.findings) : finding if !nonsensitive(contains(var.checks.ignore, finding.rule))]
+  # Ignoring a rule also ignores the narrower ones that belong to it.
+  belongs_to = { cli_leftover = "cli_only_key", cleartext_credential = "credential_mismatch", cleartext_sign_in = "credential_mismatch" }
+
+  findings = [
+    for finding in nonsensitive(var.findings) : finding
+    if !nonsensitive(contains(var.checks.ignore, finding.rule) || contains(var.checks.ignore, lookup(local.belongs_to, finding.rule, finding.rule)))
+  ]
 
   # The lines under what they cause: "error", "warn" or "off".
   lines = {
@@ -26,7 +32,7 @@ locals {
       )],
       slice(lines, 0, min(length(lines), 25)),
       length(lines) > 25 ? ["The findings output lists ${length(lines) - 25} more."] : [],
-      level == "error" ? ["To let a finding through, add its rule to checks.ignore."] : [],
+      level == "error" ? ["To let one setting through, add its key to checks.ignore. For any other finding, add its rule to checks.ignore."] : [],
     )))
   }
 
