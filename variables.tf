@@ -4,8 +4,8 @@
 # sides before Terraform 1.12. Rules on a settings map read no further than its
 # limit of 2,000 keys, because the cost of alltrue grows with the square of its list.
 #
-# Terraform drops the unknown fields of an object type. So a flat object is a map, a
-# nested one is "any" with its exact type one call inside, and a rule checks the keys.
+# Terraform drops the unknown fields of an object type. So a flat object is a map, and a
+# rule checks its keys. docs/internals.md has the way for a nested one.
 
 variable "name" {
   description = "Name of the extension on the cluster. Azure also uses it as the Helm release name."
@@ -94,8 +94,11 @@ variable "release" {
   nullable    = false
 
   validation {
-    condition     = length(setsubtract(keys(var.release), ["extension_version", "release_train"])) == 0
-    error_message = "release has no field ${nonsensitive(join(", ", setsubtract(keys(var.release), ["extension_version", "release_train"])))}. Its fields are extension_version and release_train."
+    condition = length(setsubtract(keys(var.release), ["extension_version", "release_train"])) == 0
+    error_message = one([
+      for fields in [["extension_version", "release_train"]] :
+      "release has no field ${nonsensitive(join(", ", setsubtract(keys(var.release), fields)))}. Its fields are: ${join(", ", fields)}."
+    ])
   }
 
   validation {
@@ -140,8 +143,11 @@ variable "upgrade" {
   nullable    = false
 
   validation {
-    condition     = length(setsubtract(keys(var.upgrade), ["location", "release_train", "resend"])) == 0
-    error_message = "upgrade has no field ${nonsensitive(join(", ", setsubtract(keys(var.upgrade), ["location", "release_train", "resend"])))}. Its fields are location, release_train and resend."
+    condition = length(setsubtract(keys(var.upgrade), ["location", "release_train", "resend"])) == 0
+    error_message = one([
+      for fields in [["location", "release_train", "resend"]] :
+      "upgrade has no field ${nonsensitive(join(", ", setsubtract(keys(var.upgrade), fields)))}. Its fields are: ${join(", ", fields)}."
+    ])
   }
 
   validation {
@@ -167,8 +173,11 @@ variable "namespaces" {
   nullable    = false
 
   validation {
-    condition     = length(setsubtract(keys(var.namespaces), ["release_namespace", "target_namespace"])) == 0
-    error_message = "namespaces has no field ${nonsensitive(join(", ", setsubtract(keys(var.namespaces), ["release_namespace", "target_namespace"])))}. Its fields are release_namespace and target_namespace."
+    condition = length(setsubtract(keys(var.namespaces), ["release_namespace", "target_namespace"])) == 0
+    error_message = one([
+      for fields in [["release_namespace", "target_namespace"]] :
+      "namespaces has no field ${nonsensitive(join(", ", setsubtract(keys(var.namespaces), fields)))}. Its fields are: ${join(", ", fields)}."
+    ])
   }
 
   validation {
@@ -253,8 +262,11 @@ variable "plan" {
   default     = null
 
   validation {
-    condition     = length(setsubtract(keys(merge({}, var.plan)), ["name", "product", "publisher", "promotion_code", "version"])) == 0
-    error_message = "plan has no field ${nonsensitive(join(", ", setsubtract(keys(merge({}, var.plan)), ["name", "product", "publisher", "promotion_code", "version"])))}. Its fields are name, product, publisher, promotion_code and version."
+    condition = length(setsubtract(keys(merge({}, var.plan)), ["name", "product", "publisher", "promotion_code", "version"])) == 0
+    error_message = one([
+      for fields in [["name", "product", "publisher", "promotion_code", "version"]] :
+      "plan has no field ${nonsensitive(join(", ", setsubtract(keys(merge({}, var.plan)), fields)))}. Its fields are: ${join(", ", fields)}."
+    ])
   }
 
   validation {
@@ -277,8 +289,11 @@ variable "timeouts" {
   default     = null
 
   validation {
-    condition     = length(setsubtract(keys(merge({}, var.timeouts)), ["create", "read", "update", "delete"])) == 0
-    error_message = "timeouts has no field ${nonsensitive(join(", ", setsubtract(keys(merge({}, var.timeouts)), ["create", "read", "update", "delete"])))}. Its fields are create, read, update and delete."
+    condition = length(setsubtract(keys(merge({}, var.timeouts)), ["create", "read", "update", "delete"])) == 0
+    error_message = one([
+      for fields in [["create", "read", "update", "delete"]] :
+      "timeouts has no field ${nonsensitive(join(", ", setsubtract(keys(merge({}, var.timeouts)), fields)))}. Its fields are: ${join(", ", fields)}."
+    ])
   }
 
   validation {
@@ -315,8 +330,11 @@ variable "checks" {
   nullable    = false
 
   validation {
-    condition     = length(setsubtract(keys(var.checks), ["level", "ignore"])) == 0
-    error_message = "checks has no field ${nonsensitive(join(", ", setsubtract(keys(var.checks), ["level", "ignore"])))}. Its fields are level and ignore."
+    condition = length(setsubtract(keys(var.checks), ["level", "ignore"])) == 0
+    error_message = one([
+      for fields in [["level", "ignore"]] :
+      "checks has no field ${nonsensitive(join(", ", setsubtract(keys(var.checks), fields)))}. Its fields are: ${join(", ", fields)}."
+    ])
   }
 
   validation {

@@ -15,14 +15,21 @@ func TestAMisspeltFieldFailsWithNoOptionSet(t *testing.T) {
 	needsProviderOf(t, "modules/flux")
 	s := newStack(t, fakearm.Options{})
 	s.call(calls{
-		"flux":   fluxWith("flux", `{ apps = { git = { url = "https://example.com/a", branch = "prod", https_user = "a" }, oci = { url = "a" }, kustomizations = { all = { prune = true } } } }`, nil),
-		"backup": backupOf("aks", args{"schedule": "{ retention_dayz = 90 }"}),
-		"apps":   syncing(args{"oci": `{ url = "oci://example.com/a", verfication = {} }`}),
-		"deep":   syncing(args{"oci": `{ url = "oci://example.com/a", verification = { oidc_identities = [{ issuer = "a", subject = "b", audience = "c" }] } }`}),
+		"flux":     fluxWith("flux", `{ apps = { git = { url = "https://example.com/a", branch = "prod", https_user = "a" }, oci = { url = "a" }, kustomizations = { all = { prune = true } } } }`, nil),
+		"backup":   backupOf("aks", args{"schedule": "{ retention_dayz = 90 }"}),
+		"apps":     syncing(args{"oci": `{ url = "oci://example.com/a", verfication = {} }`}),
+		"many":     multiCluster(map[string]string{"one": "", "two": `rnig = "prod"`}, nil),
+		"identity": ready("flux", "a", args{"workload_identity": identityWith("registries = {}")}),
+		"argocd": ready("argocd", "b", args{
+			"workload_identity": identityWith("federated_controllers = []"),
+			"sso":               `{ url = "https://example.com", client_id = "` + fakearm.ClientID + `", tenant_id = "` + fakearm.TenantID + `", admin_groups = [] }`,
+		}),
+		"deep": syncing(args{"oci": `{ url = "oci://example.com/a", verification = { oidc_identities = [{ issuer = "a", subject = "b", audience = "c" }] } }`}),
 	})
 	s.refuses(
 		`git.branch is not read. A Git source takes reference_type`, "git.https_user is not read", `configurations["apps"].oci is not read. That takes modules/flux-configuration`,
 		"prune is not read. Write garbage_collection_enabled", "oci.verfication is not read", "oci.verification.oidc_identities[0].audience is not read",
+		"clusters[*].rnig is not read", "workload_identity.registries is not read", "workload_identity.federated_controllers is not read", "sso.admin_groups is not read",
 		"schedule.retention_dayz is not read. The fields there are: interval_hours, retention_days, retention_rules, start_time, time_zone.",
 	)
 }

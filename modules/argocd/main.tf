@@ -54,7 +54,7 @@ module "extension" {
   configuration_settings           = local.settings
   configuration_protected_settings = var.configuration_protected_settings
 
-  timeouts            = var.timeouts
+  timeouts            = [var.timeouts, terraform_data.rules.id][0] # waits for the record, as depends_on would without deferring the module's reads
   prevent_replacement = var.prevent_replacement
   adopting            = var.adopting
   checks              = var.checks

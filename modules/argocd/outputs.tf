@@ -15,7 +15,7 @@ output "namespace" {
 
 output "findings" {
   description = "What is probably wrong with the call, as a list of `{ rule, message }`."
-  value       = module.extension.findings
+  value       = concat(module.extension.findings, module.report.findings)
 }
 
 output "sso_application" {

@@ -42,11 +42,6 @@ variable "workload_identity" {
   EOT
   type        = any
   default     = null
-
-  validation {
-    condition     = length(setsubtract(keys(merge({}, var.workload_identity)), ["identity_id", "client_id", "principal_id", "tenant_id", "oidc_issuer_url", "registry_ids", "registry_role"])) == 0
-    error_message = "workload_identity has no field ${nonsensitive(join(", ", setsubtract(keys(merge({}, var.workload_identity)), ["identity_id", "client_id", "principal_id", "tenant_id", "oidc_issuer_url", "registry_ids", "registry_role"])))}. Its fields are identity_id, client_id, principal_id, tenant_id, oidc_issuer_url, registry_ids and registry_role."
-  }
 }
 
 variable "sso" {
@@ -60,11 +55,6 @@ variable "sso" {
   EOT
   type        = any
   default     = null
-
-  validation {
-    condition     = length(setsubtract(keys(merge({}, var.sso)), ["url", "client_id", "tenant_id", "admin_group_ids", "reader_group_ids", "extra_policy"])) == 0
-    error_message = "sso has no field ${nonsensitive(join(", ", setsubtract(keys(merge({}, var.sso)), ["url", "client_id", "tenant_id", "admin_group_ids", "reader_group_ids", "extra_policy"])))}. Its fields are url, client_id, tenant_id, admin_group_ids, reader_group_ids and extra_policy."
-  }
 }
 
 variable "local_admin_enabled" {

@@ -38,8 +38,11 @@ variable "inference" {
   default     = null
 
   validation {
-    condition     = length(setsubtract(keys(merge({}, var.inference)), ["service_type", "internal_load_balancer_enabled", "high_availability_enabled", "insecure_connections_enabled", "tls_hostname", "tls_secret_name"])) == 0
-    error_message = "inference has no field ${nonsensitive(join(", ", setsubtract(keys(merge({}, var.inference)), ["service_type", "internal_load_balancer_enabled", "high_availability_enabled", "insecure_connections_enabled", "tls_hostname", "tls_secret_name"])))}. Its fields are service_type, internal_load_balancer_enabled, high_availability_enabled, insecure_connections_enabled, tls_hostname and tls_secret_name."
+    condition = length(setsubtract(keys(merge({}, var.inference)), ["service_type", "internal_load_balancer_enabled", "high_availability_enabled", "insecure_connections_enabled", "tls_hostname", "tls_secret_name"])) == 0
+    error_message = one([
+      for fields in [["service_type", "internal_load_balancer_enabled", "high_availability_enabled", "insecure_connections_enabled", "tls_hostname", "tls_secret_name"]] :
+      "inference has no field ${nonsensitive(join(", ", setsubtract(keys(merge({}, var.inference)), fields)))}. Its fields are: ${join(", ", fields)}."
+    ])
   }
 
   validation {
@@ -74,8 +77,11 @@ variable "tls" {
   sensitive   = true
 
   validation {
-    condition     = length(setsubtract(keys(merge({}, var.tls)), ["certificate_pem", "private_key_pem"])) == 0
-    error_message = "tls has no field ${nonsensitive(join(", ", setsubtract(keys(merge({}, var.tls)), ["certificate_pem", "private_key_pem"])))}. Its fields are certificate_pem and private_key_pem."
+    condition = length(setsubtract(keys(merge({}, var.tls)), ["certificate_pem", "private_key_pem"])) == 0
+    error_message = one([
+      for fields in [["certificate_pem", "private_key_pem"]] :
+      "tls has no field ${nonsensitive(join(", ", setsubtract(keys(merge({}, var.tls)), fields)))}. Its fields are: ${join(", ", fields)}."
+    ])
   }
 
   validation {
@@ -100,8 +106,11 @@ variable "components" {
   nullable    = false
 
   validation {
-    condition     = length(setsubtract(keys(var.components), ["nginx_ingress_enabled", "prometheus_operator_enabled", "volcano_enabled", "nvidia_device_plugin_enabled", "dcgm_exporter_enabled"])) == 0
-    error_message = "components has no field ${nonsensitive(join(", ", setsubtract(keys(var.components), ["nginx_ingress_enabled", "prometheus_operator_enabled", "volcano_enabled", "nvidia_device_plugin_enabled", "dcgm_exporter_enabled"])))}. Its fields are nginx_ingress_enabled, prometheus_operator_enabled, volcano_enabled, nvidia_device_plugin_enabled and dcgm_exporter_enabled."
+    condition = length(setsubtract(keys(var.components), ["nginx_ingress_enabled", "prometheus_operator_enabled", "volcano_enabled", "nvidia_device_plugin_enabled", "dcgm_exporter_enabled"])) == 0
+    error_message = one([
+      for fields in [["nginx_ingress_enabled", "prometheus_operator_enabled", "volcano_enabled", "nvidia_device_plugin_enabled", "dcgm_exporter_enabled"]] :
+      "components has no field ${nonsensitive(join(", ", setsubtract(keys(var.components), fields)))}. Its fields are: ${join(", ", fields)}."
+    ])
   }
 }
 

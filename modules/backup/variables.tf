@@ -21,8 +21,11 @@ variable "vault" {
   nullable    = false
 
   validation {
-    condition     = length(setsubtract(keys(var.vault), ["id", "location", "principal_id"])) == 0
-    error_message = "vault has no field ${nonsensitive(join(", ", setsubtract(keys(var.vault), ["id", "location", "principal_id"])))}. Its fields are id, location and principal_id."
+    condition = length(setsubtract(keys(var.vault), ["id", "location", "principal_id"])) == 0
+    error_message = one([
+      for fields in [["id", "location", "principal_id"]] :
+      "vault has no field ${nonsensitive(join(", ", setsubtract(keys(var.vault), fields)))}. Its fields are: ${join(", ", fields)}."
+    ])
   }
 
   validation {
@@ -94,8 +97,11 @@ variable "names" {
   nullable    = false
 
   validation {
-    condition     = length(setsubtract(keys(var.names), ["instance", "policy", "trusted_access"])) == 0
-    error_message = "names has no field ${nonsensitive(join(", ", setsubtract(keys(var.names), ["instance", "policy", "trusted_access"])))}. Its fields are instance, policy and trusted_access."
+    condition = length(setsubtract(keys(var.names), ["instance", "policy", "trusted_access"])) == 0
+    error_message = one([
+      for fields in [["instance", "policy", "trusted_access"]] :
+      "names has no field ${nonsensitive(join(", ", setsubtract(keys(var.names), fields)))}. Its fields are: ${join(", ", fields)}."
+    ])
   }
 
   validation {
@@ -131,8 +137,11 @@ variable "shared_roles" {
   nullable    = false
 
   validation {
-    condition     = length(setsubtract(keys(var.shared_roles), ["vault_on_account_enabled", "vault_on_container_enabled", "vault_on_snapshots_enabled", "cluster_on_snapshots_enabled"])) == 0
-    error_message = "shared_roles has no field ${nonsensitive(join(", ", setsubtract(keys(var.shared_roles), ["vault_on_account_enabled", "vault_on_container_enabled", "vault_on_snapshots_enabled", "cluster_on_snapshots_enabled"])))}. Its fields are vault_on_account_enabled, vault_on_container_enabled, vault_on_snapshots_enabled and cluster_on_snapshots_enabled."
+    condition = length(setsubtract(keys(var.shared_roles), ["vault_on_account_enabled", "vault_on_container_enabled", "vault_on_snapshots_enabled", "cluster_on_snapshots_enabled"])) == 0
+    error_message = one([
+      for fields in [["vault_on_account_enabled", "vault_on_container_enabled", "vault_on_snapshots_enabled", "cluster_on_snapshots_enabled"]] :
+      "shared_roles has no field ${nonsensitive(join(", ", setsubtract(keys(var.shared_roles), fields)))}. Its fields are: ${join(", ", fields)}."
+    ])
   }
 }
 

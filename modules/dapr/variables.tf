@@ -45,8 +45,11 @@ variable "certificates" {
   sensitive   = true
 
   validation {
-    condition     = length(setsubtract(keys(var.certificates), ["root_certificate_pem", "issuer_certificate_pem", "issuer_key_pem"])) == 0
-    error_message = "certificates has no field ${nonsensitive(join(", ", setsubtract(keys(var.certificates), ["root_certificate_pem", "issuer_certificate_pem", "issuer_key_pem"])))}. Its fields are root_certificate_pem, issuer_certificate_pem and issuer_key_pem."
+    condition = length(setsubtract(keys(var.certificates), ["root_certificate_pem", "issuer_certificate_pem", "issuer_key_pem"])) == 0
+    error_message = one([
+      for fields in [["root_certificate_pem", "issuer_certificate_pem", "issuer_key_pem"]] :
+      "certificates has no field ${nonsensitive(join(", ", setsubtract(keys(var.certificates), fields)))}. Its fields are: ${join(", ", fields)}."
+    ])
   }
 
   validation {

@@ -64,8 +64,11 @@ variable "checks" {
   nullable    = false
 
   validation {
-    condition     = length(setsubtract(keys(var.checks), ["level", "ignore"])) == 0
-    error_message = "checks has no field ${nonsensitive(join(", ", setsubtract(keys(var.checks), ["level", "ignore"])))}. Its fields are level and ignore."
+    condition = length(setsubtract(keys(var.checks), ["level", "ignore"])) == 0
+    error_message = one([
+      for fields in [["level", "ignore"]] :
+      "checks has no field ${nonsensitive(join(", ", setsubtract(keys(var.checks), fields)))}. Its fields are: ${join(", ", fields)}."
+    ])
   }
 
   validation {

@@ -46,5 +46,5 @@ module "report" {
   name     = var.name
   clusters = [basename(var.cluster_id)]
   checks   = var.checks
-  findings = concat(module.configurations.findings, module.credentials.findings)
+  findings = concat(module.configurations.findings, module.inputs.findings)
 }

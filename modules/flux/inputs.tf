@@ -5,6 +5,7 @@ module "configurations" {
   paths          = { for name, _ in var.configurations : name => "configurations[\"${name}\"]." }
   foreign_fields = ["oci", "key_vault_credentials", "https_user", "https_ca_cert"]
   credentials    = local.credentials
+  ignore         = try(var.checks.ignore, null)
   lacks_identity = !nonsensitive(can([index([false], local.identities_are_off), true][1]))
 }
 
@@ -23,10 +24,10 @@ locals {
   credentials = { for name, fields in local.given : name => { for field in fields : field => var.credentials[name][field] } }
 }
 
-module "credentials" {
+module "inputs" {
   source = "../internal/inputs"
 
-  objects = []
+  objects = [{ at = "workload_identity.", given = var.workload_identity, fields = module.identity.fields }]
   texts = flatten([
     # None, if the whole map is unknown at plan.
     for name in can([index([], length(local.given)), true][1]) ? [] : keys(local.given) : [

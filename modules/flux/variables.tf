@@ -51,8 +51,11 @@ variable "controllers" {
   nullable    = false
 
   validation {
-    condition     = length(setsubtract(keys(var.controllers), ["source_enabled", "kustomize_enabled", "helm_enabled", "notification_enabled", "image_automation_enabled", "image_reflector_enabled"])) == 0
-    error_message = "controllers has no field ${nonsensitive(join(", ", setsubtract(keys(var.controllers), ["source_enabled", "kustomize_enabled", "helm_enabled", "notification_enabled", "image_automation_enabled", "image_reflector_enabled"])))}. Its fields are source_enabled, kustomize_enabled, helm_enabled, notification_enabled, image_automation_enabled and image_reflector_enabled."
+    condition = length(setsubtract(keys(var.controllers), ["source_enabled", "kustomize_enabled", "helm_enabled", "notification_enabled", "image_automation_enabled", "image_reflector_enabled"])) == 0
+    error_message = one([
+      for fields in [["source_enabled", "kustomize_enabled", "helm_enabled", "notification_enabled", "image_automation_enabled", "image_reflector_enabled"]] :
+      "controllers has no field ${nonsensitive(join(", ", setsubtract(keys(var.controllers), fields)))}. Its fields are: ${join(", ", fields)}."
+    ])
   }
 }
 
@@ -84,11 +87,6 @@ variable "workload_identity" {
   default     = null
 
   validation {
-    condition     = length(setsubtract(keys(merge({}, var.workload_identity)), ["identity_id", "client_id", "principal_id", "tenant_id", "oidc_issuer_url", "federated_controllers", "registry_ids", "registry_role"])) == 0
-    error_message = "workload_identity has no field ${nonsensitive(join(", ", setsubtract(keys(merge({}, var.workload_identity)), ["identity_id", "client_id", "principal_id", "tenant_id", "oidc_issuer_url", "federated_controllers", "registry_ids", "registry_role"])))}. Its fields are identity_id, client_id, principal_id, tenant_id, oidc_issuer_url, federated_controllers, registry_ids and registry_role."
-  }
-
-  validation {
     condition = try(var.workload_identity.federated_controllers, null) == null ? true : alltrue([
       for name in var.workload_identity.federated_controllers :
       can(regex("(?i)^(source|kustomize|helm|notification|image[-_]automation|image[-_]reflector)([-_]controller)?$", name))
@@ -112,8 +110,11 @@ variable "credentials" {
   sensitive   = true
 
   validation {
-    condition     = length(setsubtract(flatten([for entry in values(var.credentials) : entry == null ? [] : keys(entry)]), ["https_user", "https_key", "https_ca_cert", "ssh_private_key", "bucket_access_key", "bucket_secret_key", "blob_account_key", "blob_sas_token"])) == 0
-    error_message = "An entry of credentials has no field ${nonsensitive(join(", ", setsubtract(flatten([for entry in values(var.credentials) : entry == null ? [] : keys(entry)]), ["https_user", "https_key", "https_ca_cert", "ssh_private_key", "bucket_access_key", "bucket_secret_key", "blob_account_key", "blob_sas_token"])))}. Its fields are https_user, https_key, https_ca_cert, ssh_private_key, bucket_access_key, bucket_secret_key, blob_account_key and blob_sas_token."
+    condition = length(setsubtract(flatten([for entry in values(var.credentials) : entry == null ? [] : keys(entry)]), ["https_user", "https_key", "https_ca_cert", "ssh_private_key", "bucket_access_key", "bucket_secret_key", "blob_account_key", "blob_sas_token"])) == 0
+    error_message = one([
+      for fields in [["https_user", "https_key", "https_ca_cert", "ssh_private_key", "bucket_access_key", "bucket_secret_key", "blob_account_key", "blob_sas_token"]] :
+      "An entry of credentials has no field ${nonsensitive(join(", ", setsubtract(flatten([for entry in values(var.credentials) : entry == null ? [] : keys(entry)]), fields)))}. Its fields are: ${join(", ", fields)}."
+    ])
   }
 
   validation {

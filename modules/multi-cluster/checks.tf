@@ -20,6 +20,14 @@ locals {
   }]
 }
 
+module "inputs" {
+  source = "../internal/inputs"
+
+  # All the entries as one, so that a fleet pays for a field once.
+  objects = [for typed in slice(values(local.clusters), 0, min(1, length(local.clusters))) : { at = "clusters[*].", given = merge(values(var.clusters)...), fields = keys(typed) }]
+  texts   = []
+}
+
 module "catalog" {
   source = "../catalog"
 
@@ -39,7 +47,7 @@ module "report" {
   name     = var.name
   clusters = keys(local.clusters)
   checks   = var.checks
-  findings = concat(module.catalog.findings, local.unpinned_cluster)
+  findings = concat(module.inputs.findings, module.catalog.findings, local.unpinned_cluster)
 }
 
 # The rest is known only once an apply has sent something.

@@ -8,11 +8,6 @@ variable "clusters" {
   EOT
   type        = any
   nullable    = false
-
-  validation {
-    condition     = length(setsubtract(flatten([for entry in values(var.clusters) : entry == null ? [] : keys(entry)]), ["cluster_id", "ring", "configuration_settings"])) == 0
-    error_message = "An entry of clusters has no field ${nonsensitive(join(", ", setsubtract(flatten([for entry in values(var.clusters) : entry == null ? [] : keys(entry)]), ["cluster_id", "ring", "configuration_settings"])))}. Its fields are cluster_id, ring and configuration_settings."
-  }
 }
 
 variable "rings" {
@@ -26,8 +21,11 @@ variable "rings" {
   nullable    = false
 
   validation {
-    condition     = length(setsubtract(flatten([for entry in values(var.rings) : entry == null ? [] : keys(entry)]), ["extension_version", "release_train"])) == 0
-    error_message = "An entry of rings has no field ${nonsensitive(join(", ", setsubtract(flatten([for entry in values(var.rings) : entry == null ? [] : keys(entry)]), ["extension_version", "release_train"])))}. Its fields are extension_version and release_train."
+    condition = length(setsubtract(flatten([for entry in values(var.rings) : entry == null ? [] : keys(entry)]), ["extension_version", "release_train"])) == 0
+    error_message = one([
+      for fields in [["extension_version", "release_train"]] :
+      "An entry of rings has no field ${nonsensitive(join(", ", setsubtract(flatten([for entry in values(var.rings) : entry == null ? [] : keys(entry)]), fields)))}. Its fields are: ${join(", ", fields)}."
+    ])
   }
 
   validation {
@@ -65,8 +63,11 @@ variable "upgrades" {
   nullable    = false
 
   validation {
-    condition     = length(setsubtract(flatten([for entry in values(var.upgrades) : entry == null ? [] : keys(entry)]), ["location", "release_train", "resend"])) == 0
-    error_message = "An entry of upgrades has no field ${nonsensitive(join(", ", setsubtract(flatten([for entry in values(var.upgrades) : entry == null ? [] : keys(entry)]), ["location", "release_train", "resend"])))}. Its fields are location, release_train and resend."
+    condition = length(setsubtract(flatten([for entry in values(var.upgrades) : entry == null ? [] : keys(entry)]), ["location", "release_train", "resend"])) == 0
+    error_message = one([
+      for fields in [["location", "release_train", "resend"]] :
+      "An entry of upgrades has no field ${nonsensitive(join(", ", setsubtract(flatten([for entry in values(var.upgrades) : entry == null ? [] : keys(entry)]), fields)))}. Its fields are: ${join(", ", fields)}."
+    ])
   }
 
   validation {

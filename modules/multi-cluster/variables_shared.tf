@@ -49,8 +49,11 @@ variable "release" {
   nullable    = false
 
   validation {
-    condition     = length(setsubtract(keys(var.release), ["extension_version", "release_train"])) == 0
-    error_message = "release has no field ${nonsensitive(join(", ", setsubtract(keys(var.release), ["extension_version", "release_train"])))}. Its fields are extension_version and release_train."
+    condition = length(setsubtract(keys(var.release), ["extension_version", "release_train"])) == 0
+    error_message = one([
+      for fields in [["extension_version", "release_train"]] :
+      "release has no field ${nonsensitive(join(", ", setsubtract(keys(var.release), fields)))}. Its fields are: ${join(", ", fields)}."
+    ])
   }
 
   validation {
@@ -94,8 +97,11 @@ variable "namespaces" {
   nullable    = false
 
   validation {
-    condition     = length(setsubtract(keys(var.namespaces), ["release_namespace", "target_namespace"])) == 0
-    error_message = "namespaces has no field ${nonsensitive(join(", ", setsubtract(keys(var.namespaces), ["release_namespace", "target_namespace"])))}. Its fields are release_namespace and target_namespace."
+    condition = length(setsubtract(keys(var.namespaces), ["release_namespace", "target_namespace"])) == 0
+    error_message = one([
+      for fields in [["release_namespace", "target_namespace"]] :
+      "namespaces has no field ${nonsensitive(join(", ", setsubtract(keys(var.namespaces), fields)))}. Its fields are: ${join(", ", fields)}."
+    ])
   }
 
   validation {
@@ -180,8 +186,11 @@ variable "plan" {
   default     = null
 
   validation {
-    condition     = length(setsubtract(keys(merge({}, var.plan)), ["name", "product", "publisher", "promotion_code", "version"])) == 0
-    error_message = "plan has no field ${nonsensitive(join(", ", setsubtract(keys(merge({}, var.plan)), ["name", "product", "publisher", "promotion_code", "version"])))}. Its fields are name, product, publisher, promotion_code and version."
+    condition = length(setsubtract(keys(merge({}, var.plan)), ["name", "product", "publisher", "promotion_code", "version"])) == 0
+    error_message = one([
+      for fields in [["name", "product", "publisher", "promotion_code", "version"]] :
+      "plan has no field ${nonsensitive(join(", ", setsubtract(keys(merge({}, var.plan)), fields)))}. Its fields are: ${join(", ", fields)}."
+    ])
   }
 
   validation {
@@ -204,8 +213,11 @@ variable "timeouts" {
   default     = null
 
   validation {
-    condition     = length(setsubtract(keys(merge({}, var.timeouts)), ["create", "read", "update", "delete"])) == 0
-    error_message = "timeouts has no field ${nonsensitive(join(", ", setsubtract(keys(merge({}, var.timeouts)), ["create", "read", "update", "delete"])))}. Its fields are create, read, update and delete."
+    condition = length(setsubtract(keys(merge({}, var.timeouts)), ["create", "read", "update", "delete"])) == 0
+    error_message = one([
+      for fields in [["create", "read", "update", "delete"]] :
+      "timeouts has no field ${nonsensitive(join(", ", setsubtract(keys(merge({}, var.timeouts)), fields)))}. Its fields are: ${join(", ", fields)}."
+    ])
   }
 
   validation {
@@ -242,8 +254,11 @@ variable "checks" {
   nullable    = false
 
   validation {
-    condition     = length(setsubtract(keys(var.checks), ["level", "ignore"])) == 0
-    error_message = "checks has no field ${nonsensitive(join(", ", setsubtract(keys(var.checks), ["level", "ignore"])))}. Its fields are level and ignore."
+    condition = length(setsubtract(keys(var.checks), ["level", "ignore"])) == 0
+    error_message = one([
+      for fields in [["level", "ignore"]] :
+      "checks has no field ${nonsensitive(join(", ", setsubtract(keys(var.checks), fields)))}. Its fields are: ${join(", ", fields)}."
+    ])
   }
 
   validation {

@@ -40,6 +40,11 @@ resource "azurerm_role_assignment" "registry" {
   }
 }
 
+output "fields" {
+  description = "The fields of the exact type, or none without an identity."
+  value       = nonsensitive(keys(merge({}, var.identity)))
+}
+
 output "subjects" {
   description = "The federated subjects, by service account."
   value       = { for account, credential in azurerm_federated_identity_credential.this : account => credential.subject }
