@@ -28,6 +28,7 @@ func TestTheArgoCDExampleSignsInAndPullsWithNoSecret(t *testing.T) {
 		"azure.workloadIdentity.enabled": "true", "azure.workloadIdentity.clientId": example.IdentityClient, "azure.workloadIdentity.entraSSOClientId": example.SSOClient,
 		"configs.cm.url": "https://argocd.example.com", adminKey: "false", policyKey: emptyPolicy + "\ng, " + example.AdminGroup + ", role:admin",
 		"redis-ha.enabled": "false", "repoServer.serviceAccount.name": "argocd-repo-server", "global.tolerations[0].key": "CriticalAddonsOnly",
+		"repoServer.replicas": "2",
 	})
 	assert.YAMLEq(t, fmt.Sprintf(`{name: Microsoft Entra ID, issuer: "https://login.microsoftonline.com/%s/v2.0", clientID: %s, azure: {useWorkloadIdentity: true},
   requestedIDTokenClaims: {groups: {essential: true}}, requestedScopes: [openid, profile, email]}`, fakearm.TenantID, example.SSOClient), sent.Settings[`configs.cm.oidc\.config`])

@@ -35,6 +35,9 @@ module "argocd" {
   high_availability_enabled = false # it needs four nodes
   configuration_settings    = module.values.settings
 
+  node_selector    = { "kubernetes.azure.com/mode" = "system" }
+  tolerated_taints = ["CriticalAddonsOnly"]
+
   sso = {
     url             = "https://argocd.example.com"
     client_id       = var.entra.client_id

@@ -1,8 +1,6 @@
-# Run on the system pool.
-global:
-  nodeSelector:
-    kubernetes.azure.com/mode: system
-  tolerations:
-    - key: CriticalAddonsOnly
-      operator: Exists
-      effect: NoSchedule
+repoServer:
+  replicas: 2
+  resources:
+    requests:
+      cpu: 250m
+      memory: 256Mi

@@ -26,6 +26,9 @@ locals {
     { for component, name in local.service_accounts : "${component}.serviceAccount.name" => name },
     { for pair in setproduct(["controller", "server", "repoServer", "applicationSet"], ["metrics", "metrics.serviceMonitor"]) : "${join(".", pair)}.enabled" => var.metrics_enabled },
     local.access,
+    local.token_settings,
+    local.cluster_settings,
+    local.placement,
   )
 
   # A key that the caller gives in either map is not derived.
@@ -38,7 +41,7 @@ module "identity" {
   identity         = var.workload_identity
   prefix           = "argocd"
   namespace        = var.namespace
-  service_accounts = [local.service_accounts.repoServer]
+  service_accounts = concat([local.service_accounts.repoServer], values(local.deployers))
 }
 
 module "extension" {
