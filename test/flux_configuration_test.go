@@ -280,24 +280,29 @@ func TestAConfigurationRefusesWhatCannotWork(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)
 	token, key := fromVault("https_key", `"1"`), fromVault("ssh_private_key", `"1"`)
+	app := fromApp(`app_id = 1, installation_id = 2, private_key = { name = "a" }`)
 	all, messages := calls{}, []string{}
 	for name, c := range map[string]struct {
 		call args
 		says string
 	}{
-		"none":    {args{"oci": "{ url = null }"}, `"none" needs exactly one source`},
-		"two":     {args{"git": `{ url = "https://example.com/a" }`}, `"two" needs exactly one source`},
-		"kind":    {fromGit(`url = "oci://example.com/a"`), "git.url is not a Git URL"},
-		"oci":     {key, `"oci" cannot use key_vault_credentials`},
-		"secret":  {overHTTPS.with(token).with(args{"local_auth_reference": `"a"`}), `"secret" cannot use key_vault_credentials`},
-		"no-user": {fromGit(`url = "https://example.com/a"`).with(token), `"no-user" has only one of git.https_user`},
-		"key":     {fromGit(`url = "https://example.com/a"`).with(key), `git.url is http(s), so it will not use the SSH key`},
-		"token":   {fromGit(`url = "ssh://git@example.com/a", https_user = "git"`).with(token), `git.url is an SSH URL`},
-		"http":    {fromGit(`url = "http://example.com/a", https_user = "git"`).with(token), "git.url is plain http"},
-		"ca":      {fromGit(`url = "https://example.com/a", https_ca_cert = "-----BEGIN CERTIFICATE-----\n"`).with(args{"local_auth_reference": `"a"`}), "git.https_ca_cert is not used beside"},
-		"verify":  {args{"oci": `{ url = "oci://example.com/a", verify = { provider = "cosign" } }`}, "oci.verify is not read."},
-		"strict":  {tagged(`">=1"`), "Flux (configuration strict) on cluster aks: [unusable_value] oci.tag"},
-		"field":   {args{"kustomizations": "{ all = { paths = [] } }"}, `[unknown_field] kustomizations["all"].paths is not read`},
+		"none":      {args{"oci": "{ url = null }"}, `"none" needs exactly one source`},
+		"two":       {args{"git": `{ url = "https://example.com/a" }`}, `"two" needs exactly one source`},
+		"kind":      {fromGit(`url = "oci://example.com/a"`), "git.url is not a Git URL"},
+		"oci":       {key, `"oci" cannot use key_vault_credentials`},
+		"secret":    {overHTTPS.with(token).with(args{"local_auth_reference": `"a"`}), `"secret" cannot use key_vault_credentials`},
+		"no-user":   {fromGit(`url = "https://example.com/a"`).with(token), `"no-user" has only one of git.https_user`},
+		"key":       {fromGit(`url = "https://example.com/a"`).with(key), `git.url is http(s), so it will not use the SSH key`},
+		"token":     {fromGit(`url = "ssh://git@example.com/a", https_user = "git"`).with(token), `git.url is an SSH URL`},
+		"http":      {fromGit(`url = "http://example.com/a", https_user = "git"`).with(token), "git.url is plain http"},
+		"ca":        {fromGit(`url = "https://example.com/a", https_ca_cert = "-----BEGIN CERTIFICATE-----\n"`).with(args{"local_auth_reference": `"a"`}), "git.https_ca_cert is not used beside"},
+		"app-ssh":   {fromGit(`url = "ssh://git@example.com/a"`).with(app), "a GitHub App signs in over https only"},
+		"app-azure": {fromGit(`url = "https://example.com/a", provider = "azure"`).with(app), "git.provider is not GitHub"},
+		"app-local": {publicGit.with(app).with(args{"local_auth_reference": `"a"`}), `"app-local" cannot use key_vault_credentials`},
+		"app-field": {publicGit.with(fromApp(`app_id = 1, installation_id = 2, url = "a", private_key = { name = "a", verison = "1" }`)), "github_app.private_key.verison is not read"},
+		"verify":    {args{"oci": `{ url = "oci://example.com/a", verify = { provider = "cosign" } }`}, "oci.verify is not read."},
+		"strict":    {tagged(`">=1"`), "Flux (configuration strict) on cluster aks: [unusable_value] oci.tag"},
+		"field":     {args{"kustomizations": "{ all = { paths = [] } }"}, `[unknown_field] kustomizations["all"].paths is not read`},
 	} {
 		all[name], messages = syncing(c.call).with(args{"name": quote(name)}), append(messages, c.says)
 	}

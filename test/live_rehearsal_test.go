@@ -25,6 +25,7 @@ type rehearsal struct {
 	options  fakearm.Options
 	faults   []fakearm.Fault
 	gitToken string
+	app      live.App
 	stopsAt  string // interrupt the run once the stand-in holds an ID with this in it
 }
 
@@ -36,7 +37,7 @@ func (r rehearsal) run(t *testing.T, test liveTest) (live.Answers, error) {
 	s.azure.Inject(r.faults...)
 	target, err := live.StandIn(s.azure)
 	require.NoError(t, err)
-	target.GitToken, target.TerraformEnv["TF_REATTACH_PROVIDERS"] = r.gitToken, s.Env["TF_REATTACH_PROVIDERS"]
+	target.GitToken, target.App, target.TerraformEnv["TF_REATTACH_PROVIDERS"] = r.gitToken, r.app, s.Env["TF_REATTACH_PROVIDERS"]
 
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()
@@ -74,7 +75,8 @@ func TestTheLiveTestsPassAgainstTheStandIn(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)
 	parallel(t, "flux", func(t *testing.T) {
-		answers, err := rehearsal{gitToken: secretValue}.run(t, live.Setup.Flux)
+		app := live.App{URL: "https://github.com/contoso/apps", ID: "1", InstallationID: "2", PrivateKey: secretValue + "-app"}
+		answers, err := rehearsal{gitToken: secretValue, app: app}.run(t, live.Setup.Flux)
 		require.NoError(t, err)
 		assert.Empty(t, surprises(answers, live.FluxQuestions), answers)
 	})
@@ -121,7 +123,7 @@ func TestALiveTestGoesOnAfterOtherAnswersAndThenFails(t *testing.T) {
 		assert.ErrorContains(t, err, reason)
 	}
 	for _, question := range live.FluxQuestions {
-		if question.ReliedOn && !strings.Contains(question.Text, "LIVE_GIT_TOKEN") {
+		if question.ReliedOn && !strings.Contains(question.Text, "(needs ") {
 			assert.ErrorContains(t, err, "it does not hold: "+question.Text)
 		}
 	}
@@ -133,6 +135,7 @@ func TestALiveTestGoesOnAfterOtherAnswersAndThenFails(t *testing.T) {
 	assert.Contains(t, string(table), "| The type keeps its letter case | true | <code>false</code> | Make AnswersInLowerCase the stand-in's default. |")
 	assert.Contains(t, string(table), "| modules/argocd installs | true | <code>false</code> | **Fails the run.** ")
 	assert.Contains(t, string(table), "(needs LIVE_GIT_TOKEN) | true | no answer |  |")
+	assert.Contains(t, string(table), "(needs the LIVE_APP variables) | true | no answer |  |")
 }
 
 func TestALiveTestFailsAndCleansUp(t *testing.T) {

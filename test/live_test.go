@@ -19,7 +19,10 @@ func realAzure(t *testing.T) live.Target {
 	if testing.Short() || os.Getenv("LIVE_AZURE") != "1" {
 		t.Skip("creates and deletes resources in Azure: set LIVE_AZURE=1 and run make e2e-test")
 	}
-	for _, name := range []string{"ACTIONS_ID_TOKEN_REQUEST_URL", "ACTIONS_ID_TOKEN_REQUEST_TOKEN", "GITHUB_RUN_ID", "LIVE_LOCATION", "LIVE_VM_SIZE", "LIVE_GIT_TOKEN"} {
+	for _, name := range []string{
+		"ACTIONS_ID_TOKEN_REQUEST_URL", "ACTIONS_ID_TOKEN_REQUEST_TOKEN", "GITHUB_RUN_ID", "LIVE_LOCATION", "LIVE_VM_SIZE", "LIVE_GIT_TOKEN",
+		"LIVE_APP_REPOSITORY", "LIVE_APP_ID", "LIVE_APP_INSTALLATION_ID", "LIVE_APP_PRIVATE_KEY",
+	} {
 		azureEnv[name] = os.Getenv(name)
 	}
 	target, err := live.Azure(azureEnv)

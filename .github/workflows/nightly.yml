@@ -108,6 +108,10 @@ jobs:
         timeout-minutes: 180
         env:
           LIVE_GIT_TOKEN: ${{ github.token }}
+          LIVE_APP_REPOSITORY: ${{ vars.LIVE_APP_REPOSITORY }}
+          LIVE_APP_ID: ${{ vars.LIVE_APP_ID }}
+          LIVE_APP_INSTALLATION_ID: ${{ vars.LIVE_APP_INSTALLATION_ID }}
+          LIVE_APP_PRIVATE_KEY: ${{ secrets.LIVE_APP_PRIVATE_KEY }}
       - run: make e2e-backup
         if: ${{ !cancelled() && vars.AZURE_LIVE_BACKUP == 'true' }}
         timeout-minutes: 110

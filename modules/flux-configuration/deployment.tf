@@ -29,23 +29,6 @@ resource "terraform_data" "contents" {
 }
 
 locals {
-  # Azure encodes the secret. SSH refuses a key that lacks its last line break.
-  secret_expressions = {
-    httpsKey      = "parameters('httpsKey')"
-    sshPrivateKey = "if(endsWith(parameters('sshPrivateKey'), '\n'), parameters('sshPrivateKey'), concat(parameters('sshPrivateKey'), '\n'))"
-  }
-  with_secret = [
-    for key, _ in local.secret : "union(parameters('properties'), createObject('configurationProtectedSettings', createObject('${key}', base64(${local.secret_expressions[key]}))))"
-  ]
-
-  # A PUT may wipe a credential that it leaves out, and only Azure knows whether it holds one. A call that
-  # signs in another way needs none. An OCI source can hold one only if it was made elsewhere.
-  signs_in         = local.c.local_auth_reference != null || try(coalesce(local.c.git.provider, "Generic") != "Generic", !var.adopting)
-  keeps_credential = nonsensitive(!local.signs_in && !try(contains(var.checks.ignore, "unmanaged_setting"), false))
-  would_wipe       = "Azure holds a credential that the call lacks, and this change could wipe it. Nothing was sent. Give it as key_vault_credentials. To drop it, apply once with unmanaged_setting in checks.ignore."
-  held_secrets     = "tryGet(reference(parameters('id'), '${local.api_version}'), 'configurationProtectedSettings')"
-  without_secret   = local.keeps_credential ? "if(empty(${local.held_secrets}), parameters('properties'), fail('${local.would_wipe}'))" : "parameters('properties')"
-
   api_version = "2025-04-01"
 
   # The provider's own limit is three hours.
@@ -58,7 +41,7 @@ module "deployment" {
   kind       = { type = "Microsoft.KubernetesConfiguration/fluxConfigurations", api_version = local.api_version }
   located_by = [local.cluster_id]
   timeout    = local.waits_long ? "${lower(var.wait_for_sync)}30m" : null # Terraform adds the two up
-  parameters = { this = jsonencode(merge(local.secret, { properties = { value = local.properties } })) }
+  parameters = { this = jsonencode(merge(local.secret, { properties = { value = local.properties }, app = { value = local.app_settings } })) }
 
   # The time is unknown if -refresh-only finds no record.
   targets = {
@@ -68,8 +51,8 @@ module "deployment" {
       title    = "${local.id_parts[8]} ${nonsensitive(issensitive(var.name) ? "sensitive" : var.name)}"
       location = var.location
 
-      members         = { properties = try(local.with_secret[0], local.without_secret) }
-      parameter_types = merge({ properties = "secureObject" }, { for name, _ in local.secret : name => "secureString" })
+      members         = { properties = length(local.secret) > 0 ? local.with_secret : local.without_secret }
+      parameter_types = merge({ properties = "secureObject", app = "secureObject" }, { for name, _ in local.secret : name => "secureString" })
 
       # Azure takes 50 tags. They hold no value, since Azure's may be one that the call had marked sensitive.
       tags = { for i, path in keys(local.differences) : path => local.differences[path] if i < 50 }

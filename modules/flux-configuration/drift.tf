@@ -30,7 +30,8 @@ locals {
   asked_git = nonsensitive(local.c.git == null) ? null : merge(local.c.git, {
     ssh_known_hosts_base64   = local.properties.gitRepository.sshKnownHosts
     https_ca_cert_base64     = local.properties.gitRepository.httpsCACert
-    local_auth_reference     = local.c.local_auth_reference
+    provider                 = local.git_provider
+    local_auth_reference     = local.git_auth_reference
     sync_interval_in_seconds = local.c.sync_interval_in_seconds
     timeout_in_seconds       = local.c.timeout_in_seconds
   })

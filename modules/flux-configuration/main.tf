@@ -49,7 +49,7 @@ resource "azurerm_kubernetes_flux_configuration" "this" {
 
     precondition {
       condition     = nonsensitive((try(local.c.git.https_user, null) == null) == (try(local.c.key_vault_credentials.https_key.name, null) == null))
-      error_message = "Configuration \"${local.label}\" has only one of git.https_user and key_vault_credentials.https_key. Give both or neither. Most servers take any user with a token, such as \"git\"."
+      error_message = "Configuration \"${local.label}\" has only one of git.https_user and key_vault_credentials.https_key. Give both for a token, and neither for an SSH key or a GitHub App. Most servers take any user with a token, such as \"git\"."
     }
 
     precondition {

@@ -13,11 +13,11 @@ locals {
     gitRepository = nonsensitive(local.c.git == null) ? null : {
       url                   = local.c.git.url
       repositoryRef         = { (nonsensitive(local.c.git.reference_type)) = local.c.git.reference_value }
-      provider              = local.c.git.provider
+      provider              = local.git_provider
       sshKnownHosts         = try(base64encode(local.c.git.ssh_known_hosts), null)
       httpsUser             = local.c.git.https_user
       httpsCACert           = try(base64encode(local.c.git.https_ca_cert), null)
-      localAuthRef          = local.c.local_auth_reference
+      localAuthRef          = local.git_auth_reference
       syncIntervalInSeconds = local.c.sync_interval_in_seconds
       timeoutInSeconds      = local.c.timeout_in_seconds
     }
@@ -63,15 +63,5 @@ locals {
         postBuild = nonsensitive(length(k.substitute) + length(k.substitute_from) == 0) ? null : { substitute = k.substitute, substituteFrom = k.substitute_from }
       }
     }
-  }
-
-  # No parameter, or one that Azure fills from Key Vault, under the name of its protected setting.
-  secret = {
-    for setting, field in { httpsKey = "https_key", sshPrivateKey = "ssh_private_key" } : setting => {
-      reference = merge(
-        { keyVault = { id = local.c.key_vault_credentials.key_vault_id }, secretName = local.c.key_vault_credentials[field].name },
-        { for version in compact([local.c.key_vault_credentials[field].version]) : "secretVersion" => version },
-      )
-    } if nonsensitive(try(local.c.key_vault_credentials[field] != null, false))
   }
 }

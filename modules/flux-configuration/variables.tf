@@ -56,10 +56,11 @@ variable "oci" {
 
 variable "key_vault_credentials" {
   description = <<-EOT
-    A Git credential in Key Vault, stored there as plain text. Azure reads it, so Terraform never does. Null means none.
+    A Git credential in Key Vault, stored there as plain text. Azure reads it, so Terraform never does. Null means none. Give one of the three kinds.
 
     - `key_vault_id`: the vault's Resource ID.
     - `https_key` or `ssh_private_key`: the secret's `name` and `version`. A new version rotates it. With no version, each change of the configuration takes the latest.
+    - `github_app`: its `app_id` and `installation_id`, its `private_key` as such a `name` and `version`, and for GitHub Enterprise the API's `base_url`.
   EOT
   type        = any
   default     = null

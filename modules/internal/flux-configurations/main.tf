@@ -54,8 +54,12 @@ locals {
           for kind, source in var.configurations[name] : [
             { at = "${var.paths[name]}${kind}.", given = source, typed = c[kind] },
             [
-              for part in ["layer_selector", "verification", "https_key", "ssh_private_key"] :
+              for part in ["layer_selector", "verification", "https_key", "ssh_private_key", "github_app"] :
               { at = "${var.paths[name]}${kind}.${part}.", given = try(source[part], null), typed = try(c[kind][part], null) } if contains(["oci", "key_vault_credentials"], kind)
+            ],
+            [
+              for part in ["private_key"] :
+              { at = "${var.paths[name]}${kind}.github_app.${part}.", given = try(source.github_app[part], null), typed = try(c[kind].github_app[part], null) } if kind == "key_vault_credentials"
             ],
           ] if can([local.sources[name][kind], true][1])
         ],

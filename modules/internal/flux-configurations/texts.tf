@@ -6,6 +6,7 @@ locals {
     for name, c in local.configurations : name => {
       ssh   = can([coalesce(var.credentials[name].ssh_private_key), true][1]) || can([c.key_vault_credentials.ssh_private_key.name, true][1])
       https = can([coalesce(var.credentials[name].https_key), true][1]) || can([c.key_vault_credentials.https_key.name, true][1])
+      app   = can([c.key_vault_credentials.github_app.app_id, true][1])
       hosts = can([coalesce(c.git.ssh_known_hosts), true][1])
       local = can([coalesce(c.local_auth_reference), true][1])
     }
@@ -17,7 +18,9 @@ locals {
         ["git_url", "git.url", try(c.git.url, null)],
         ["url_with_ssh", "git.url", local.signs_in[name].ssh || local.signs_in[name].hosts ? try(c.git.url, null) : null],
         ["url_with_https", "git.url", local.signs_in[name].https ? try(c.git.url, null) : null],
-        ["url_with_secret", "git.url", local.signs_in[name].https ? try(c.git.url, null) : null],
+        ["url_with_app", "git.url", local.signs_in[name].app ? try(c.git.url, null) : null],
+        ["provider_with_app", "git.provider", local.signs_in[name].app ? try(c.git.provider, null) : null],
+        ["url_with_secret", "git.url", local.signs_in[name].https || local.signs_in[name].app ? try(c.git.url, null) : null],
         ["url_with_local_secret", "git.url", local.signs_in[name].local ? try(c.git.url, null) : null],
         [try(c.git.reference_type, "branch"), "git.reference_value", try(c.git.reference_value, null)],
         ["provider_without_identity", "git.provider", var.lacks_identity ? try(c.git.provider, null) : null],

@@ -47,6 +47,12 @@ variable "configurations" {
       key_vault_id    = string
       https_key       = optional(object({ name = string, version = optional(string) }))
       ssh_private_key = optional(object({ name = string, version = optional(string) }))
+      github_app = optional(object({
+        app_id          = string
+        installation_id = string
+        private_key     = object({ name = string, version = optional(string) })
+        base_url        = optional(string)
+      }))
     }))
     kustomizations = map(object({
       path                       = optional(string)
@@ -146,15 +152,31 @@ variable "configurations" {
   }
 
   validation {
-    condition     = alltrue(flatten([for c in var.configurations : [for vault in c.key_vault_credentials[*] : (vault.https_key == null) != (vault.ssh_private_key == null)]]))
-    error_message = "key_vault_credentials needs exactly one of https_key and ssh_private_key, each as { name = \"<the secret's name>\", version = \"<its version>\" }."
+    condition     = alltrue(flatten([for c in var.configurations : [for vault in c.key_vault_credentials[*] : length(vault.https_key[*]) + length(vault.ssh_private_key[*]) + length(vault.github_app[*]) == 1]]))
+    error_message = "key_vault_credentials needs exactly one of https_key, ssh_private_key and github_app. Give a secret as { name = \"<the secret's name>\", version = \"<its version>\" }."
   }
 
   validation {
     condition = alltrue([
-      for secret in flatten([for c in var.configurations : [for vault in c.key_vault_credentials[*] : [vault.https_key[*], vault.ssh_private_key[*]]]]) :
+      for secret in flatten([for c in var.configurations : [for vault in c.key_vault_credentials[*] : [vault.https_key[*], vault.ssh_private_key[*], vault.github_app[*].private_key]]]) :
       can(regex("^[A-Za-z0-9-]+ [A-Za-z0-9-]*$", "${secret.name} ${join("", compact([secret.version]))}"))
     ])
     error_message = "key_vault_credentials has a name or a version that Key Vault does not use. Give the secret's name and its version apart, and not its URL or its value."
+  }
+
+  validation {
+    condition = alltrue([
+      for app in flatten([for c in var.configurations : [for vault in c.key_vault_credentials[*] : vault.github_app[*]]]) :
+      can(regex("^\\s*\\d+\\s* \\s*\\d+\\s*$", "${app.app_id} ${app.installation_id}"))
+    ])
+    error_message = "key_vault_credentials.github_app has an app_id or an installation_id that is not a number. Give the App ID and not the client ID, and the number that ends the installation's address."
+  }
+
+  validation {
+    condition = alltrue([
+      for app in flatten([for c in var.configurations : [for vault in c.key_vault_credentials[*] : vault.github_app[*]]]) :
+      can(regex("^(https://\\S+)?$", join("", compact([app.base_url]))))
+    ])
+    error_message = "key_vault_credentials.github_app.base_url is not an https address. Write one such as \"https://github.example.com/api/v3\", or leave it out for github.com."
   }
 }

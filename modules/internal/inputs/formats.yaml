@@ -47,6 +47,14 @@ url_with_https:
   - rule: credential_mismatch
     unless: '(?i)^https?://'
     says: is an SSH URL, so it will not use https_user and https_key. Give an https:// URL, or sign in with ssh_private_key.
+url_with_app:
+  - rule: credential_mismatch
+    unless: '(?i)^https?://'
+    says: is an SSH URL, and a GitHub App signs in over https only. Give an https:// URL.
+provider_with_app:
+  - rule: credential_mismatch
+    unless: '^GitHub$'
+    says: is not GitHub, so Flux would not use the GitHub App. Remove it, since github_app sets it.
 url_with_secret:
   - rule: cleartext_credential
     matches: '(?i)^http://'

@@ -34,8 +34,9 @@ var (
 	oddStaysText     = reliedOn("The value [odd] arrives as written", "Unless Helm refused it, correct modules/internal/deployment.")
 	nullMapKeeps     = reliedOn("A PATCH with null maps keeps both", "An edit of one map wipes the other. Send both by a deployment.")
 	secretsReplaced  = reliedOn("A PATCH replaces the protected map whole", "Correct Rotate in docs/operations.md, and the message in modules/internal/upgrade.")
-	listsCredential  = reliedOn("A read lists a configuration's credential", "Check that Key Vault's secret arrives, in modules/flux-configuration/deployment.tf.")
-	tokenSignsIn     = reliedOn("A token from Key Vault signs in to Git (needs LIVE_GIT_TOKEN)", "Check the encoding in modules/flux-configuration/deployment.tf.")
+	listsCredential  = reliedOn("A read lists a configuration's credential", "Check that Key Vault's secret arrives, in modules/flux-configuration/credentials.tf.")
+	tokenSignsIn     = reliedOn("A token from Key Vault signs in to Git (needs LIVE_GIT_TOKEN)", "Check the encoding in modules/flux-configuration/credentials.tf.")
+	appSignsIn       = reliedOn("A GitHub App signs in to Git (needs the LIVE_APP variables)", "Check the App's keys in modules/flux-configuration/credentials.tf.")
 	plansClean       = reliedOn("Fresh Git and OCI configurations plan clean", "Teach modules/flux-configuration/drift.tf Azure's defaults.")
 	suspensionShows  = reliedOn("A suspension made in Azure shows in the plan", "Correct modules/flux-configuration/drift.tf.")
 	argoInstalls     = reliedOn("modules/argocd installs", "Correct its settings.")
@@ -65,7 +66,7 @@ var (
 var (
 	FluxQuestions = []Question{
 		listsSecretKeys, rollsBack, stopsBeforeWipe, healthQueryFinds, oddStaysText, nullMapKeeps, secretsReplaced,
-		listsCredential, tokenSignsIn, plansClean, suspensionShows, argoInstalls,
+		listsCredential, tokenSignsIn, appSignsIn, plansClean, suspensionShows, argoInstalls,
 		letterCaseKept, trainOfAPin, identityHasMore, removedKeyStays, resendRemovesKey, putStatus, putKeepsSecrets, putKeepsScope,
 		failedPutPins, failedPatchStays, emptyMapWipes, secondStatus, parallelInstalls, failedWaitCode, afterFailedWait,
 	}

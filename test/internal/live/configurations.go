@@ -48,6 +48,9 @@ func (r *run) syncConfigurations(ctx context.Context) error {
 		return err
 	}
 	r.verify(plansClean, r.plansNothing(ctx, w))
+	if r.Target.App != (App{}) {
+		r.verify(appSignsIn, r.syncThroughApp(ctx, w))
+	}
 	r.verify(argoInstalls, r.installArgoCD(ctx, w))
 	r.verify(suspensionShows, r.suspend(ctx, w))
 	if err := r.failTheWait(ctx, w); err != nil {
@@ -73,8 +76,12 @@ func (r *run) storeToken(ctx context.Context, token string) (version string, err
 	}, nil)).wait(ctx, r.arm); err != nil {
 		return "", err
 	}
-	secret, err := r.arm.keyVault.NewSecretsClient().CreateOrUpdate(ctx, r.Name, r.Name, "git-token",
-		armkeyvault.SecretCreateOrUpdateParameters{Properties: &armkeyvault.SecretProperties{Value: &token}}, nil)
+	return r.storeSecret(ctx, "git-token", token)
+}
+
+func (r *run) storeSecret(ctx context.Context, name, value string) (version string, err error) {
+	secret, err := r.arm.keyVault.NewSecretsClient().CreateOrUpdate(ctx, r.Name, r.Name, name,
+		armkeyvault.SecretCreateOrUpdateParameters{Properties: &armkeyvault.SecretProperties{Value: &value}}, nil)
 	return path.Base(valueOf(valueOf(secret.Properties).SecretURIWithVersion)), err
 }
 
@@ -104,6 +111,24 @@ func (r *run) checkSynced(ctx context.Context) error {
 		public, err := r.configuration(ctx, "public")
 		return string(valueOf(public.ComplianceState)), err
 	}, string(compliant))
+}
+
+// syncThroughApp adds a configuration for one apply, which waits for its sync.
+func (r *run) syncThroughApp(ctx context.Context, w *workspace.Workspace) error {
+	app := r.Target.App
+	version, err := r.storeSecret(ctx, "github-app", app.PrivateKey)
+	if err != nil {
+		return err
+	}
+	variable := fmt.Sprintf("-var=app={ url = %q, id = %q, installation_id = %q, key_version = %q }", app.URL, app.ID, app.InstallationID, version)
+	if err := r.terraform(ctx, w, "apply", "-auto-approve", variable); err != nil {
+		return err
+	}
+	held, err := r.configuration(ctx, "app")
+	if state := valueOf(held.ComplianceState); state != armkubernetesconfiguration.FluxComplianceStateCompliant {
+		return errors.Join(fmt.Errorf("the App's configuration is %s", state), err)
+	}
+	return errors.Join(holdsNo(w, app.PrivateKey), r.terraform(ctx, w, "plan", "-detailed-exitcode", variable))
 }
 
 func (r *run) installArgoCD(ctx context.Context, w *workspace.Workspace) error {

@@ -30,9 +30,13 @@ type Target struct {
 	Location, VMSize string // empty for the defaults
 	RunID            string // of the workflow, if there is one
 	GitToken         string // any that GitHub accepts, or empty
+	App              App    // zero if the run has none
 
 	Poll, RoleWait time.Duration
 }
+
+// App is a GitHub App, and the URL of a private repository that it may read.
+type App struct{ URL, ID, InstallationID, PrivateKey string }
 
 // Azure signs in to the public cloud with the provider's own ARM_* variables.
 func Azure(env map[string]string) (Target, error) {
@@ -55,6 +59,11 @@ func Azure(env map[string]string) (Target, error) {
 		}
 	}
 
+	app := App{env["LIVE_APP_REPOSITORY"], env["LIVE_APP_ID"], env["LIVE_APP_INSTALLATION_ID"], env["LIVE_APP_PRIVATE_KEY"]}
+	if app != (App{}) {
+		needed = append(needed, "LIVE_APP_REPOSITORY", "LIVE_APP_ID", "LIVE_APP_INSTALLATION_ID", "LIVE_APP_PRIVATE_KEY")
+	}
+
 	var missing []string
 	for _, name := range needed {
 		if env[name] == "" {
@@ -67,7 +76,7 @@ func Azure(env map[string]string) (Target, error) {
 	credential, err := signIn()
 	return Target{
 		SubscriptionID: env["ARM_SUBSCRIPTION_ID"], Credential: credential, TerraformEnv: env,
-		Location: env["LIVE_LOCATION"], VMSize: env["LIVE_VM_SIZE"], RunID: env["GITHUB_RUN_ID"], GitToken: env["LIVE_GIT_TOKEN"],
+		Location: env["LIVE_LOCATION"], VMSize: env["LIVE_VM_SIZE"], RunID: env["GITHUB_RUN_ID"], GitToken: env["LIVE_GIT_TOKEN"], App: app,
 		Poll: 10 * time.Second, RoleWait: 5 * time.Minute,
 	}, err
 }

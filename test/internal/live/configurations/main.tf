@@ -20,6 +20,12 @@ variable "run" {
   type        = object({ cluster_id = string, key_vault_id = string, token_version = string, token_wait = string })
 }
 
+variable "app" {
+  description = "A GitHub App whose key is in the vault, and a private repository that it may read. Null if the run has none."
+  type        = object({ url = string, id = string, installation_id = string, key_version = string })
+  default     = null
+}
+
 variable "unreachable" {
   description = "Point the OCI configuration at a host that does not exist."
   type        = bool
@@ -70,6 +76,23 @@ module "token" {
   kustomizations        = local.kustomizations
   wait_for_sync         = var.run.token_wait
   key_vault_credentials = { key_vault_id = var.run.key_vault_id, https_key = { name = "git-token", version = var.run.token_version } }
+}
+
+module "app" {
+  source     = "../../../../modules/flux-configuration"
+  count      = var.app == null ? 0 : 1
+  depends_on = [module.flux]
+
+  name       = "app"
+  cluster_id = var.run.cluster_id
+
+  git            = { url = var.app.url }
+  kustomizations = { all = {} }
+
+  key_vault_credentials = {
+    key_vault_id = var.run.key_vault_id
+    github_app   = { app_id = var.app.id, installation_id = var.app.installation_id, private_key = { name = "github-app", version = var.app.key_version } }
+  }
 }
 
 module "argocd" {

@@ -1,0 +1,49 @@
+# How the configuration signs in. Azure fills a secret in from Key Vault, so Terraform only names it.
+
+locals {
+  vault   = local.c.key_vault_credentials
+  has_app = nonsensitive(can([local.vault.github_app.app_id, true][1]))
+
+  # The secret in Key Vault, if any, under the name of its protected setting.
+  vault_secrets = {
+    httpsKey            = nonsensitive(can([local.vault.https_key.name, true][1])) ? local.vault.https_key : null
+    sshPrivateKey       = nonsensitive(can([local.vault.ssh_private_key.name, true][1])) ? local.vault.ssh_private_key : null
+    githubAppPrivateKey = local.has_app ? local.vault.github_app.private_key : null
+  }
+
+  secret = {
+    for setting, secret in local.vault_secrets : setting => {
+      reference = merge(
+        { keyVault = { id = local.vault.key_vault_id }, secretName = secret.name },
+        { for version in compact([secret.version]) : "secretVersion" => version },
+      )
+    } if nonsensitive(can([secret.name, true][1]))
+  }
+
+  # Azure makes a Secret of the protected settings that it does not know, and Flux reads an App from that.
+  app_settings = !local.has_app ? {} : merge(
+    { githubAppID = base64encode(trimspace(local.vault.github_app.app_id)), githubAppInstallationID = base64encode(trimspace(local.vault.github_app.installation_id)) },
+    { for url in compact([local.vault.github_app.base_url]) : "githubAppBaseURL" => base64encode(url) },
+  )
+  git_provider       = local.has_app ? "GitHub" : try(local.c.git.provider, null)
+  git_auth_reference = local.has_app ? "${var.name}-protected-parameters" : local.c.local_auth_reference
+}
+
+locals {
+  # The template encodes the secret. SSH refuses a key that lacks its last line break.
+  secret_expressions = {
+    httpsKey            = "parameters('httpsKey')"
+    sshPrivateKey       = "if(endsWith(parameters('sshPrivateKey'), '\n'), parameters('sshPrivateKey'), concat(parameters('sshPrivateKey'), '\n'))"
+    githubAppPrivateKey = "parameters('githubAppPrivateKey')"
+  }
+  encoded_secret = join("", [for setting, _ in local.secret : "'${setting}', base64(${local.secret_expressions[setting]})"])
+  with_secret    = "union(parameters('properties'), createObject('configurationProtectedSettings', union(parameters('app'), createObject(${local.encoded_secret}))))"
+
+  # A PUT may wipe a credential that it leaves out, and only Azure knows whether it holds one. A call that
+  # signs in another way needs none. An OCI source can hold one only if it was made elsewhere.
+  signs_in         = local.c.local_auth_reference != null || try(coalesce(local.c.git.provider, "Generic") != "Generic", !var.adopting)
+  keeps_credential = nonsensitive(!local.signs_in && !try(contains(var.checks.ignore, "unmanaged_setting"), false))
+  would_wipe       = "Azure holds a credential that the call lacks, and this change could wipe it. Nothing was sent. Give it as key_vault_credentials. To drop it, apply once with unmanaged_setting in checks.ignore."
+  held_secrets     = "tryGet(reference(parameters('id'), '${local.api_version}'), 'configurationProtectedSettings')"
+  without_secret   = local.keeps_credential ? "if(empty(${local.held_secrets}), parameters('properties'), fail('${local.would_wipe}'))" : "parameters('properties')"
+}
