@@ -105,3 +105,21 @@ func TestTheHealthAlertRunsTheDocumentedQueryAsAReader(t *testing.T) {
 	sent := body[properties[struct{ Criteria struct{ AllOf []criterion } }]](t, only(t, created, "/scheduledQueryRules/")).Properties
 	assert.Equal(t, []criterion{{`arg("").` + read(t, "examples/health-alert/health.kql"), "unhealthy"}}, sent.Criteria.AllOf)
 }
+
+func TestTheExamplesUpgradeAsTheirReadmesSay(t *testing.T) {
+	t.Parallel()
+	skipIfShort(t)
+	for name, title := range map[string]string{"pinned-version": "A pinned version", "multi-cluster": "One extension on many clusters"} {
+		parallel(t, name, func(t *testing.T) {
+			s := newExample(t, name, fakearm.Options{})
+			s.apply()
+			s.azure.TakeRequests()
+			s.write("upgrade.auto.tfvars", s.documented("examples/"+name+"/README.md", title, "hcl"))
+			s.apply()
+			writes := s.azure.TakeWrites()
+			assert.Len(t, writes, 2, "%v", summary(writes))
+			assert.Equal(t, "1.25.0", body[fakearm.Extension](t, only(t, writes, "/extensions/")).Properties.Version)
+			s.plansNothing()
+		})
+	}
+}

@@ -115,56 +115,6 @@ func TestAFluxCredentialThatArrivedCanBeLetThrough(t *testing.T) {
 	s.plansNothing()
 }
 
-func TestAnUpgradeKeepsAKeyThatTheCallLeavesToOthers(t *testing.T) {
-	t.Parallel()
-	skipIfShort(t)
-	s := newStack(t, fakearm.Options{PutDropsOmitted: true})
-	s.call(both(setting("1").with(pin("1.0.0"))))
-	s.apply()
-	for _, step := range []struct {
-		version, ignore string
-		held            map[string]string
-	}{
-		{"1.1.0", "unmanaged_setting", map[string]string{"a": "1", "foreign": "[odd]", "stray": "x"}},
-		{"1.2.0", "foreign", map[string]string{"a": "1", "foreign": "[odd]"}},
-	} {
-		for _, id := range bothIDs {
-			s.azure.Edit(id, func(p *fakearm.Properties) { p.Settings["foreign"], p.Settings["stray"] = "[odd]", "x" })
-		}
-		s.call(both(setting("1").with(pin(step.version)).with(args{"checks": "{ ignore = [" + quote(step.ignore) + "] }"})))
-		s.apply()
-		for _, id := range bothIDs {
-			assert.Equal(t, step.held, s.azure.Extension(id).Properties.Settings, id)
-		}
-	}
-	assert.Equal(t, []string{"foreign"}, output[moduleOutputs](s, "root").UnmanagedKeys)
-}
-
-func TestOneEditMayUpgradeAndDropAKeyThatThePutRemoves(t *testing.T) {
-	t.Parallel()
-	skipIfShort(t)
-	s := newStack(t, fakearm.Options{PutDropsOmitted: true})
-	s.call(both(setting("1").with(pin("1.0.0"))))
-	s.apply()
-	s.call(both(setting("null").with(pin("1.1.0"))))
-	assert.NotContains(t, s.apply(), "Warning:")
-	s.plansNothing()
-}
-
-func TestAnUpgradeThatWouldWipeASecretCanBeGivenUp(t *testing.T) {
-	t.Parallel()
-	skipIfShort(t)
-	s := installed(t, fakearm.Options{}, pin("1.0.0"))
-	s.azure.Edit(idOf("flux"), func(p *fakearm.Properties) { p.Protected = map[string]string{secretKey: secretValue} })
-	for _, version := range []string{"1.1.0", "1.0.0"} {
-		s.call(calls{"flux": pin(version)})
-		s.refuses("revert it and apply once with -replace on the record terraform_data.upgrade")
-	}
-	s.apply("-replace=module.flux.terraform_data.upgrade")
-	assert.Empty(t, summary(s.azure.TakeWrites()))
-	s.plansNothing()
-}
-
 func TestAStrayKeyOnOneClusterHoldsBackNothingThatWaitsForTheExtensions(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)

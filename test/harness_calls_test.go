@@ -182,3 +182,16 @@ func sourceOf(parent *hclsyntax.Body, text string) args {
 	}
 	return written
 }
+
+func train(name string) args { return args{"release": "{ release_train = " + quote(name) + " }"} }
+
+// both is a call to the root module and one to multi-cluster, which manage the extensions of bothIDs.
+func both(call args) calls {
+	many := call.with(args{"upgrade": ""})
+	if call["upgrade"] != "" {
+		many["upgrades"] = "{ default = " + call["upgrade"] + " }"
+	}
+	return calls{"root": call, "many": multiCluster(map[string]string{"one": ""}, many)}
+}
+
+var bothIDs = []string{idOf("root"), fluxOn("one")}

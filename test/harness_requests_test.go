@@ -92,3 +92,27 @@ func grants(t *testing.T, requests []fakearm.Request) []grant {
 	}
 	return all
 }
+
+// sent takes the writes, and gives those to extensions by method and cluster.
+func (s *stack) sent() []string { return touched(matching(s.azure.TakeWrites(), "/extensions/")) }
+
+// readsNoDeploymentOrGroup takes the requests, asserts that none needs rights beyond the cluster, and gives the writes.
+func (s *stack) readsNoDeploymentOrGroup() (writes []string) {
+	s.t.Helper()
+	for _, line := range summary(s.azure.TakeRequests()) {
+		assert.NotRegexp(s.t, `(?i) (deployments|resourcegroups)/`, line)
+		if !strings.HasPrefix(line, "GET ") {
+			writes = append(writes, line)
+		}
+	}
+	return writes
+}
+
+// holds asserts the state and the pin of extensions.
+func (s *stack) holds(want string, ids ...string) {
+	s.t.Helper()
+	for _, id := range ids {
+		held := s.azure.Extension(id).Properties
+		assert.Equal(s.t, want, held.State+" "+held.Version, id)
+	}
+}
