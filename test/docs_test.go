@@ -75,8 +75,7 @@ var relativeLink = regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]+))?\)`)
 func TestEveryLinkInTheDocsLeadsSomewhere(t *testing.T) {
 	t.Parallel()
 	for _, page := range pages(t) {
-		written, _, _ := strings.Cut(read(t, page), "<!-- BEGIN_TF_DOCS -->")
-		for _, link := range relativeLink.FindAllStringSubmatch(written, -1) {
+		for _, link := range relativeLink.FindAllStringSubmatch(read(t, page), -1) {
 			target := page
 			if link[1] != "" {
 				target = filepath.Join(filepath.Dir(page), link[1])
@@ -84,8 +83,24 @@ func TestEveryLinkInTheDocsLeadsSomewhere(t *testing.T) {
 			found, err := filepath.Glob(filepath.Join("..", target))
 			require.NoError(t, err)
 			if assert.NotEmpty(t, found, "%s links to %s", page, link[1]) && link[2] != "" {
-				assert.Regexp(t, "(?im)^#+ "+strings.ReplaceAll(link[2], "-", "[ -]")+"$", read(t, target), "%s links to %s#%s", page, link[1], link[2])
+				if filepath.Ext(target) != ".md" {
+					target = filepath.Join(target, "README.md")
+				}
+				heading := regexp.MustCompile("(?im)^#+ `?" + strings.ReplaceAll(link[2], "-", "[ -]") + "`?$")
+				assert.True(t, heading.MatchString(read(t, target)), "%s links to %s#%s", page, link[1], link[2])
 			}
+		}
+	}
+}
+
+func TestEveryInputOfTypeAnyHasItsExactTypeInItsReadme(t *testing.T) {
+	t.Parallel()
+	public := publicModules(t)
+	for _, v := range variableBlocks(t) {
+		folder := filepath.Dir(v.DefRange().Filename)
+		if slices.Contains(public, folder) && hcl.ExprAsKeyword(v.Body.Attributes["type"].Expr) == "any" {
+			_, types, _ := strings.Cut(read(t, filepath.Join(folder, "README.md")), "## Exact types")
+			assert.Regexp(t, `<summary><code>[^<]*\b`+v.Labels[0]+`\b`, types, folder)
 		}
 	}
 }

@@ -43,9 +43,9 @@ func main() {
 			log.Fatal(err)
 		}
 	}
-	for module, sources := range typesOf {
-		readme := filepath.Join("modules", module, "README.md")
-		text, err := withTypes(readme, sources)
+	for folder, inputs := range typesOf {
+		readme := filepath.Join(folder, "README.md")
+		text, err := withTypes(readme, inputs)
 		if err == nil {
 			err = sync(readme, text, *check)
 		}

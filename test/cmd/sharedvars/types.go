@@ -9,14 +9,29 @@ import (
 	"github.com/hashicorp/hcl/v2/hclwrite"
 )
 
-// typesOf names the internal files that declare a public module's exact types.
-var typesOf = map[string][]string{
-	"backup": {"types/variables_backup.tf"},
-	"flux":   {"flux-types/variables.tf"},
+// exact is an input of type any, with the internal file and the variable that declare its type.
+type exact struct{ input, file, variable string }
+
+var (
+	checks         = exact{"checks", "report/variables.tf", "checks"}
+	identity       = exact{"workload_identity", "workload-identity/variables.tf", "identity"}
+	configurations = exact{"configurations", "flux-types/variables.tf", "configurations"}
+)
+
+// typesOf lists those inputs by the folder of their public module.
+var typesOf = map[string][]exact{
+	".":                          {checks},
+	"modules/argocd":             {identity, {"sso", "types/variables_sso.tf", "sso"}, checks},
+	"modules/azureml":            {checks},
+	"modules/backup":             {{"schedule", "types/variables_backup.tf", "schedule"}, {"contents", "types/variables_backup.tf", "contents"}, checks},
+	"modules/dapr":               {checks},
+	"modules/flux":               {configurations, identity, checks},
+	"modules/flux-configuration": {{"git, oci, key_vault_credentials, kustomizations", configurations.file, configurations.variable}, checks},
+	"modules/multi-cluster":      {{"clusters", "types/variables_clusters.tf", "clusters"}, checks},
 }
 
 // withTypes returns a README with the types after all that terraform-docs writes.
-func withTypes(readme string, sources []string) ([]byte, error) {
+func withTypes(readme string, inputs []exact) ([]byte, error) {
 	const marker = "<!-- END_TF_DOCS -->"
 	text, err := os.ReadFile(readme)
 	if err != nil {
@@ -24,15 +39,17 @@ func withTypes(readme string, sources []string) ([]byte, error) {
 	}
 	text, _, _ = bytes.Cut(text, []byte(marker))
 	text = append(text, marker+"\n\n## Exact types\n"...)
-	for _, source := range sources {
-		file, err := parse(filepath.Join("modules", "internal", source))
+	for _, e := range inputs {
+		file, err := parse(filepath.Join("modules", "internal", e.file))
 		if err != nil {
 			return nil, err
 		}
-		for _, variable := range file.Body().Blocks() {
-			exact := hclwrite.Format(variable.Body().GetAttribute("type").Expr().BuildTokens(nil).Bytes())
-			text = fmt.Appendf(text, "\n<details><summary><code>%s</code></summary>\n\n```text\n%s\n```\n\n</details>\n", variable.Labels()[0], exact)
+		variable := file.Body().FirstMatchingBlock("variable", []string{e.variable})
+		if variable == nil {
+			return nil, fmt.Errorf("%s has no variable %s", e.file, e.variable)
 		}
+		written := bytes.TrimSpace(hclwrite.Format(variable.Body().GetAttribute("type").Expr().BuildTokens(nil).Bytes()))
+		text = fmt.Appendf(text, "\n<details><summary><code>%s</code></summary>\n\n```text\n%s\n```\n\n</details>\n", e.input, written)
 	}
 	return text, nil
 }
