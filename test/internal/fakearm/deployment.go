@@ -12,11 +12,12 @@ import (
 )
 
 const (
-	deploymentsPath   = "/providers/microsoft.resources/deployments/"
-	deploymentType    = "Microsoft.Resources/deployments"
-	extensionType     = "Microsoft.KubernetesConfiguration/extensions"
-	instanceType      = "Microsoft.DataProtection/backupVaults/backupInstances"
-	configurationType = "Microsoft.KubernetesConfiguration/fluxConfigurations"
+	deploymentsPath      = "/providers/microsoft.resources/deployments/"
+	operationResultsPath = "/operationresults/"
+	deploymentType       = "Microsoft.Resources/deployments"
+	extensionType        = "Microsoft.KubernetesConfiguration/extensions"
+	instanceType         = "Microsoft.DataProtection/backupVaults/backupInstances"
+	configurationType    = "Microsoft.KubernetesConfiguration/fluxConfigurations"
 )
 
 // deployment is the properties of a template deployment, top-level or nested.
@@ -56,7 +57,7 @@ func (s *Server) DeploymentHistory() string {
 	return string(encode(s.deployments))
 }
 
-// serveDeployment serves subscription-level deployments. Deleting one removes only its entry.
+// serveDeployment serves subscription-level deployments. Deleting one removes only its entry and, as recorded, is polled under the subscription.
 func (s *Server) serveDeployment(call Request) reply {
 	id := call.Path
 	if call.Method == http.MethodPost {
@@ -70,7 +71,8 @@ func (s *Server) serveDeployment(call Request) reply {
 		return notFound(id)
 	case call.Method == http.MethodDelete:
 		delete(s.deployments, strings.ToLower(id))
-		return reply{status: http.StatusNoContent}
+		subscription, _, _ := strings.Cut(strings.ToLower(id), deploymentsPath)
+		return reply{status: http.StatusAccepted, headers: map[string]string{"Location": s.URL() + subscription + operationResultsPath + guid(id) + "?api-version=" + call.API}}
 	}
 	return found(entry) // it also holds the template, which is what exportTemplate is asked for
 }

@@ -52,6 +52,8 @@ type Options struct {
 	ProtectionStates       []string      // what successive reads of a new backup instance report, if not as recorded
 	FillsInDefaults        bool          // a Flux configuration comes back with ARM's defaults, and with its paths respelt
 	InstallTime            time.Duration // how long an install stays in progress
+
+	Permits func(Request) bool // the caller's rights, or nil for all
 }
 
 // Request is one call to Resource Manager.
@@ -219,6 +221,10 @@ func (s *Server) manage(call Request, query url.Values, userAgent string) reply 
 	switch {
 	case fault.Status != 0:
 		return fault.refusal()
+	case s.options.Permits != nil && !s.options.Permits(call):
+		return refuse(http.StatusForbidden, "AuthorizationFailed", "no right to "+call.Method+" "+call.Path)
+	case strings.Contains(id, operationResultsPath):
+		return reply{status: http.StatusNoContent}
 	case strings.Contains(id, "/operations/"):
 		return s.poll(id)
 	case call.Method == http.MethodPut && s.hasRemovedParent(id):

@@ -1,0 +1,68 @@
+package test
+
+import (
+	"maps"
+	"net/http"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"terraform-azurerm-kubernetes-cluster-extension/test/internal/fakearm"
+)
+
+// actionOf names the right that a request needs, for the types that an upgrade touches.
+func actionOf(r fakearm.Request) string {
+	id := strings.ToLower(r.Path)
+	verb := map[string]string{http.MethodGet: "read", http.MethodPut: "write", http.MethodPatch: "write", http.MethodDelete: "delete", http.MethodPost: path.Base(r.Path) + "/action"}[r.Method]
+	for _, kind := range [][2]string{
+		{`/extensions/[^/]+/operations/`, "Microsoft.KubernetesConfiguration/extensions/operations/"},
+		{`/extensions/`, "Microsoft.KubernetesConfiguration/extensions/"},
+		{`/deployments/[^/]+/operations/`, "Microsoft.Resources/deployments/operationstatuses/"},
+		{`/deployments/`, "Microsoft.Resources/deployments/"},
+		{`/operationresults/`, "Microsoft.Resources/subscriptions/operationresults/"},
+		{`/providers$`, "Microsoft.Resources/subscriptions/providers/"},
+		{`/resourcegroups/[^/]+$`, "Microsoft.Resources/subscriptions/resourceGroups/"},
+	} {
+		if regexp.MustCompile(kind[0]).MatchString(id) {
+			return kind[1] + verb
+		}
+	}
+	return r.Method + " " + r.Path
+}
+
+func TestUpgradesRunUnderExactlyTheDocumentedRights(t *testing.T) {
+	t.Parallel()
+	skipIfShort(t)
+	actions, diagnostics := slices.DeleteFunc(blocks(parse(t, "outputs.tf"), "output"), func(b *hclsyntax.Block) bool {
+		return b.Labels[0] != "required_rbac_actions"
+	})[0].Body.Attributes["value"].Expr.Value(nil)
+	require.Empty(t, diagnostics)
+	var rights []string
+	for _, action := range actions.AsValueSlice() {
+		rights = append(rights, action.AsString())
+	}
+	_, table, _ := strings.Cut(read(t, "docs/upgrades.md"), "| Action under `Microsoft.Resources/`")
+	table, _, _ = strings.Cut(table, "\n\n")
+	for _, action := range regexp.MustCompile("`(\\w+/[\\w/]+)`").FindAllStringSubmatch(table, -1) {
+		rights = append(rights, "Microsoft.Resources/"+action[1])
+	}
+
+	s := installed(t, fakearm.Options{Permits: func(r fakearm.Request) bool { return slices.Contains(rights, actionOf(r)) }}, pin("1.0.0"))
+	for _, call := range []args{pin("1.1.0"), pin("1.2.0").with(args{"configuration_settings": "{ useKubeletIdentity = true }"})} {
+		s.call(calls{"flux": call})
+		s.apply()
+	}
+	s.destroy()
+
+	used := map[string]bool{}
+	for _, request := range s.azure.TakeRequests() {
+		used[actionOf(request)] = true
+	}
+	assert.ElementsMatch(t, rights, slices.Collect(maps.Keys(used)), "each right is needed")
+}
