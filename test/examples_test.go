@@ -2,6 +2,8 @@ package test
 
 import (
 	"net/http"
+	"path"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -29,7 +31,27 @@ func (s *stack) roundTrip() (created, deleted []fakearm.Request) {
 	return created, s.azure.TakeWrites()
 }
 
-func TestEveryExampleAppliesCleanlyAndDestroys(t *testing.T) {
+// providersOf lists the resource providers that writes need, besides the two that every subscription has.
+func providersOf(writes []fakearm.Request) (providers []string) {
+	for _, write := range writes {
+		if at := strings.LastIndex(write.Path, "/providers/"); at >= 0 {
+			providers = append(providers, strings.Split(write.Path[at:], "/")[2])
+		}
+	}
+	return slices.DeleteFunc(providers, func(name string) bool { return name == "Microsoft.Resources" || name == "Microsoft.Authorization" })
+}
+
+func registeredBy(t *testing.T, example string) (providers []string) {
+	t.Helper()
+	listed, diagnostics := blocks(parse(t, "examples/"+example+"/providers.tf"), "provider")[0].Body.Attributes["resource_providers_to_register"].Expr.Value(nil)
+	require.Empty(t, diagnostics)
+	for _, provider := range listed.AsValueSlice() {
+		providers = append(providers, provider.AsString())
+	}
+	return providers
+}
+
+func TestEveryExampleRegistersWhatItUsesAppliesCleanlyAndDestroys(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)
 	names, err := workspace.Examples()
@@ -37,7 +59,8 @@ func TestEveryExampleAppliesCleanlyAndDestroys(t *testing.T) {
 	for _, name := range names {
 		parallel(t, name, func(t *testing.T) {
 			s := newExample(t, name, fakearm.Options{})
-			_, deleted := s.roundTrip()
+			created, deleted := s.roundTrip()
+			assert.Subset(t, registeredBy(t, name), providersOf(created))
 			assert.NotEmpty(t, deleted)
 			for _, id := range s.azure.IDs() {
 				assert.NotContains(t, id, "/managedclusters/")
@@ -98,12 +121,15 @@ func TestTheHealthAlertRunsTheDocumentedQueryAsAReader(t *testing.T) {
 	s.apply()
 	created := s.azure.TakeWrites()
 	assertOrder(t, created, "/roleAssignments/", "/scheduledQueryRules/")
-	require.Len(t, grants(t, created), 1)
-	assert.Equal(t, fakearm.RoleDefinitionID("Reader")+" /subscriptions/"+fakearm.SubscriptionID, grants(t, created)[0].role+" "+grants(t, created)[0].scope)
+	scopes := map[string]string{}
+	for _, g := range grants(t, created) {
+		scopes[g.role] = path.Base(path.Dir(g.scope))
+	}
+	assert.Equal(t, map[string]string{fakearm.RoleDefinitionID("Reader"): "subscriptions", fakearm.RoleDefinitionID("Log Analytics Reader"): "workspaces"}, scopes)
 
 	type criterion struct{ Query, MetricMeasureColumn string }
 	sent := body[properties[struct{ Criteria struct{ AllOf []criterion } }]](t, only(t, created, "/scheduledQueryRules/")).Properties
-	assert.Equal(t, []criterion{{`arg("").` + read(t, "examples/health-alert/health.kql"), "unhealthy"}}, sent.Criteria.AllOf)
+	assert.Equal(t, []criterion{{`arg("").` + read(t, "examples/health-alert/health.kql") + "| where unhealthy == 1", "unhealthy"}}, sent.Criteria.AllOf)
 }
 
 func TestTheExamplesUpgradeAsTheirReadmesSay(t *testing.T) {

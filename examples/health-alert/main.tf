@@ -34,6 +34,13 @@ resource "azurerm_role_assignment" "reader" {
   principal_type       = "ServicePrincipal"
 }
 
+resource "azurerm_role_assignment" "workspace" {
+  scope                = var.workspace_id
+  role_definition_name = "Log Analytics Reader"
+  principal_id         = azurerm_user_assigned_identity.alert.principal_id
+  principal_type       = "ServicePrincipal"
+}
+
 resource "azurerm_monitor_scheduled_query_rules_alert_v2" "unhealthy" {
   name                = "aks-extension-health"
   description         = "An extension or a Flux configuration is Failed or Non-Compliant."
@@ -47,13 +54,13 @@ resource "azurerm_monitor_scheduled_query_rules_alert_v2" "unhealthy" {
   auto_mitigation_enabled = true
 
   criteria {
-    query                   = "arg(\"\").${file("${path.module}/health.kql")}"
+    query                   = "arg(\"\").${file("${path.module}/health.kql")}| where unhealthy == 1"
     metric_measure_column   = "unhealthy"
     time_aggregation_method = "Maximum"
     operator                = "GreaterThan"
     threshold               = 0
 
-    # One alert for each resource.
+    # One alert for each resource. Azure bills each value, which is why the query leaves out the healthy ones.
     dimension {
       name     = "id"
       operator = "Include"
@@ -70,5 +77,5 @@ resource "azurerm_monitor_scheduled_query_rules_alert_v2" "unhealthy" {
     action_groups = var.action_group_ids
   }
 
-  depends_on = [azurerm_role_assignment.reader]
+  depends_on = [azurerm_role_assignment.reader, azurerm_role_assignment.workspace]
 }

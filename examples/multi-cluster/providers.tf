@@ -12,6 +12,6 @@ terraform {
 provider "azurerm" {
   features {}
 
-  # azurerm does not register this one by default.
+  # azurerm 5 registers none by default.
   resource_providers_to_register = ["Microsoft.KubernetesConfiguration"]
 }

@@ -26,7 +26,7 @@ func (s *Server) serveSpecial(call Request, query url.Values) (reply, bool) {
 		// The query is not evaluated.
 		var rows []map[string]string
 		for _, extension := range s.extensions {
-			rows = append(rows, map[string]string{"id": extension.ID, "state": strings.ToLower(extension.Properties.State)})
+			rows = append(rows, map[string]string{"id": extension.ID, "state": strings.ToLower(extension.Properties.State), "running": extension.Properties.CurrentVersion})
 		}
 		return found(document{"data": encode(rows)}), true
 	}
@@ -34,8 +34,11 @@ func (s *Server) serveSpecial(call Request, query url.Values) (reply, bool) {
 	case "listclusterusercredential":
 		return found(document{}), true
 	case "providers":
-		registered := map[string]string{"namespace": "Microsoft.KubernetesConfiguration", "registrationState": "Registered"}
-		return found(document{"value": encode([]map[string]string{registered})}), true
+		var registered []map[string]string
+		for name := range strings.FieldsSeq("Compute ContainerService DataProtection Insights KubernetesConfiguration ManagedIdentity Network PolicyInsights") {
+			registered = append(registered, map[string]string{"namespace": "Microsoft." + name, "registrationState": "Registered"})
+		}
+		return found(document{"value": encode(registered)}), true
 	case "resourcegroups", "resources", "backupinstances", "deletedbackupinstances":
 		return found(document{"value": encode(children(s.resources, id))}), true
 	case "deployments":
