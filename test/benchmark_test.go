@@ -4,6 +4,8 @@ package test
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
@@ -29,6 +31,12 @@ const (
   cluster_id     = each.value.cluster_id
   name           = "flux"
   extension_type = "microsoft.flux"
+}`
+	// floorShape calls a module that has nothing but the resource and 35 outputs.
+	floorShape = `module "flux" {
+  source     = "./floor"
+  for_each   = local.clusters
+  cluster_id = each.value.cluster_id
 }`
 	multiClusterShape = `module "flux" {
   source         = "../modules/multi-cluster"
@@ -70,6 +78,12 @@ func asUsersRunIt(b *testing.B, config string) *stack {
 	s.connect(fakearm.Options{})
 	delete(s.Env, "GOGC")
 	s.write("main.tf", config)
+	floor := "variable \"cluster_id\" {}\n" + strings.NewReplacer("for_each       = local.clusters", "", "each.value.", "var.").Replace(bareShape)
+	for i := range 35 {
+		floor += fmt.Sprintf("\noutput \"o%d\" { value = azurerm_kubernetes_cluster_extension.this.name }", i)
+	}
+	require.NoError(b, os.Mkdir(filepath.Join(s.Dir, "floor"), 0o755))
+	s.write("floor/main.tf", floor)
 	s.mustRun(b, "init", "-plugin-dir="+s.Terraform.Mirror)
 	return s
 }
@@ -112,6 +126,7 @@ func BenchmarkPlanAgainstTheBareResource(b *testing.B) {
 		clusters          int
 	}{
 		{"root", bareShape, rootShape, 1}, {"root", bareShape, rootShape, 10}, {"root", bareShape, rootShape, 100},
+		{"floor", bareShape, floorShape, 100},
 		{"flux-configuration", bareConfigurationShape, configurationShape, 100},
 		// The largest comes last: Linux counts this process's peak memory into that of each later child.
 		{"multi-cluster", bareShape, multiClusterShape, 1}, {"multi-cluster", bareShape, multiClusterShape, 100}, {"multi-cluster", bareShape, multiClusterShape, 1000},
