@@ -123,7 +123,7 @@ func TestALiveTestGoesOnAfterOtherAnswersAndThenFails(t *testing.T) {
 		assert.ErrorContains(t, err, reason)
 	}
 	for _, question := range live.FluxQuestions {
-		if question.ReliedOn && !strings.Contains(question.Text, "(needs ") {
+		if question.ReliedOn && !strings.Contains(question.Text, "(needs ") && !strings.HasPrefix(question.Text, "An apply repairs") {
 			assert.ErrorContains(t, err, "it does not hold: "+question.Text)
 		}
 	}
@@ -158,6 +158,7 @@ func TestALiveTestFailsAndCleansUp(t *testing.T) {
 		"ARM disagrees":  {rehearsal{faults: []fakearm.Fault{misreports}}, live.Setup.Flux, `(?s)principal: ARM has "someone-else".*version: ARM has "0.0.1".*ARM returned a value`},
 		"failed install": {rehearsal{faults: []fakearm.Fault{{Method: http.MethodPut, Path: "/extensions/", Failure: "Helm failed"}}}, live.Setup.Flux, "Helm failed"},
 		"interrupted":    {rehearsal{options: fakearm.Options{InstallTime: time.Hour}, stopsAt: "/extensions/"}, live.Setup.Flux, "^install: "},
+		"not repaired":   {rehearsal{faults: []fakearm.Fault{{Method: http.MethodPut, Path: "/fluxConfigurations/plain", When: nth(2, "arc-k8s-demo"), Failure: "still broken"}}}, live.Setup.Flux, "it does not hold: An apply repairs a Failed configuration"},
 		"not protected":  {rehearsal{options: fakearm.Options{ProtectionStates: []string{"ConfiguringProtection", "ProtectionError"}}}, live.Setup.Backup, "still ProtectionError"},
 	} {
 		parallel(t, name, func(t *testing.T) {

@@ -32,6 +32,7 @@ type Extension struct {
 type Properties struct {
 	Type           string            `json:"extensionType,omitempty"`
 	AutoUpgrade    bool              `json:"autoUpgradeMinorVersion"`
+	Mode           string            `json:"autoUpgradeMode,omitempty"`
 	Train          string            `json:"releaseTrain,omitempty"`
 	Version        string            `json:"version,omitempty"`
 	CurrentVersion string            `json:"currentVersion,omitempty"`
@@ -115,7 +116,7 @@ func (s *Server) serveExtension(call Request, fault Fault) reply {
 	case call.Method == http.MethodPatch:
 		if fault.Failure == "" || !s.options.DropsFailedPatch {
 			s.update(&stored.Properties, sent.Properties, s.options.DropsOmittedSettings)
-			stored.Properties.State = "Succeeded"
+			stored.Properties.State, stored.Properties.Mode = "Succeeded", cmp.Or(sent.Properties.Mode, stored.Properties.Mode)
 			if fault.Failure != "" {
 				stored.Properties.State = "Failed"
 			}

@@ -27,21 +27,23 @@ func assumed(text, answer, ifNot string) Question { return Question{text, answer
 func reliedOn(text, ifNot string) Question { return Question{text, yes, ifNot, true} }
 
 var (
-	listsSecretKeys  = reliedOn("A read lists the protected keys", "An upgrade cannot see secrets set elsewhere. Say so in docs/upgrades.md.")
-	rollsBack        = reliedOn("An older pin rolls back in place", "Correct docs/upgrades.md.")
-	stopsBeforeWipe  = reliedOn("An upgrade stops before it wipes a secret set elsewhere", "Correct modules/internal/upgrade.")
-	healthQueryFinds = reliedOn("The health query returns the extension", "Correct examples/health-alert/health.kql.")
-	oddStaysText     = reliedOn("The value [odd] arrives as written", "Unless Helm refused it, correct modules/internal/deployment.")
-	nullMapKeeps     = reliedOn("A PATCH with null maps keeps both", "An edit of one map wipes the other. Send both by a deployment.")
-	secretsReplaced  = reliedOn("A PATCH replaces the protected map whole", "Correct Rotate in docs/operations.md, and the message in modules/internal/upgrade.")
-	listsCredential  = reliedOn("A read lists a configuration's credential", "Check that Key Vault's secret arrives, in modules/flux-configuration/credentials.tf.")
-	tokenSignsIn     = reliedOn("A token from Key Vault signs in to Git (needs LIVE_GIT_TOKEN)", "Check the encoding in modules/flux-configuration/credentials.tf.")
-	appSignsIn       = reliedOn("A GitHub App signs in to Git (needs the LIVE_APP variables)", "Check the App's keys in modules/flux-configuration/credentials.tf.")
-	plansClean       = reliedOn("Fresh Git and OCI configurations plan clean", "Teach modules/flux-configuration/drift.tf Azure's defaults.")
-	suspensionShows  = reliedOn("A suspension made in Azure shows in the plan", "Correct modules/flux-configuration/drift.tf.")
-	argoInstalls     = reliedOn("modules/argocd installs", "Correct its settings.")
-	weeklyPolicy     = reliedOn("A weekly policy is accepted", "Take 168 out of the intervals in modules/backup/checks.tf.")
-	contentsInPlace  = reliedOn("A change of the namespaces keeps the instance and all else that it holds", "Correct modules/backup/update.tf.")
+	listsSecretKeys      = reliedOn("A read lists the protected keys", "An upgrade cannot see secrets set elsewhere. Say so in docs/upgrades.md.")
+	rollsBack            = reliedOn("An older pin rolls back in place", "Correct docs/upgrades.md.")
+	stopsBeforeWipe      = reliedOn("An upgrade stops before it wipes a secret set elsewhere", "Correct modules/internal/upgrade.")
+	healthQueryFinds     = reliedOn("The health query returns the extension", "Correct examples/health-alert/health.kql.")
+	oddStaysText         = reliedOn("The value [odd] arrives as written", "Unless Helm refused it, correct modules/internal/deployment.")
+	nullMapKeeps         = reliedOn("A PATCH with null maps keeps both", "An edit of one map wipes the other. Send both by a deployment.")
+	secretsReplaced      = reliedOn("A PATCH replaces the protected map whole", "Correct Rotate in docs/operations.md, and the message in modules/internal/upgrade.")
+	listsCredential      = reliedOn("A read lists a configuration's credential", "Check that Key Vault's secret arrives, in modules/flux-configuration/credentials.tf.")
+	tokenSignsIn         = reliedOn("A token from Key Vault signs in to Git (needs LIVE_GIT_TOKEN)", "Check the encoding in modules/flux-configuration/credentials.tf.")
+	appSignsIn           = reliedOn("A GitHub App signs in to Git (needs the LIVE_APP variables)", "Check the App's keys in modules/flux-configuration/credentials.tf.")
+	plansClean           = reliedOn("Fresh Git and OCI configurations plan clean", "Teach modules/flux-configuration/drift.tf Azure's defaults.")
+	suspensionShows      = reliedOn("A suspension made in Azure shows in the plan", "Correct modules/flux-configuration/drift.tf.")
+	argoInstalls         = reliedOn("modules/argocd installs", "Correct its settings.")
+	weeklyPolicy         = reliedOn("A weekly policy is accepted", "Take 168 out of the intervals in modules/backup/checks.tf.")
+	repairsExtension     = reliedOn("An apply repairs a Failed extension", "A retry cannot read it. Correct modules/internal/upgrade/expressions.tf.")
+	repairsConfiguration = reliedOn("An apply repairs a Failed configuration", "A retry cannot read it. Correct modules/flux-configuration/credentials.tf.")
+	contentsInPlace      = reliedOn("A change of the namespaces keeps the instance and all else that it holds", "Correct modules/backup/update.tf.")
 
 	createsAfterSoftDelete = assumed("A soft-deleted instance can be created again", no, "Take the warning of soft delete out of modules/backup.")
 	letterCaseKept         = assumed("The type keeps its letter case", yes, flip("AnswersInLowerCase"))
@@ -59,6 +61,9 @@ var (
 	parallelInstalls       = assumed("Two installs on one cluster at once both succeed", yes, flip("OneInstallPerCluster"))
 	failedWaitCode         = assumed("The error code of a wait that runs out", "ExtensionOperationFailed", "Correct the stand-in, and add the code to docs/operations.md.")
 	afterFailedWait        = assumed("The compliance after that", "Non-Compliant", correctTheStandIn)
+	patchModeReadsAs       = assumed("What azurerm's API reads of autoUpgradeMode = patch", `auto-upgrade true, version ""`, "Say in docs/upgrades.md that an adoption sees a pin.")
+	upgradeResetsMode      = assumed("An upgrade resets that mode", yes, "Correct docs/upgrades.md.")
+	graphHasVersion        = assumed("Resource Graph has the running version", yes, "Take the column out of examples/health-alert/health.kql.")
 	stateAtCreate          = assumed("The state of a backup instance when its create returns", "ConfiguringProtection", correctTheStandIn)
 )
 
@@ -66,9 +71,10 @@ var (
 var (
 	FluxQuestions = []Question{
 		listsSecretKeys, rollsBack, stopsBeforeWipe, healthQueryFinds, oddStaysText, nullMapKeeps, secretsReplaced,
-		listsCredential, tokenSignsIn, appSignsIn, plansClean, suspensionShows, argoInstalls,
+		listsCredential, tokenSignsIn, appSignsIn, plansClean, suspensionShows, argoInstalls, repairsExtension, repairsConfiguration,
 		letterCaseKept, trainOfAPin, identityHasMore, removedKeyStays, resendRemovesKey, putStatus, putKeepsSecrets, putKeepsScope,
 		failedPutPins, failedPatchStays, emptyMapWipes, secondStatus, parallelInstalls, failedWaitCode, afterFailedWait,
+		patchModeReadsAs, upgradeResetsMode, graphHasVersion,
 	}
 	BackupQuestions = []Question{weeklyPolicy, contentsInPlace, stateAtCreate, createsAfterSoftDelete}
 )

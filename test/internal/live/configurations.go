@@ -21,7 +21,7 @@ import (
 //go:embed configurations/main.tf
 var configurations string
 
-// syncConfigurations installs Flux again, through modules/flux, with three configurations, and then Argo CD.
+// syncConfigurations installs Flux again, through modules/flux, with four configurations, and then Argo CD.
 func (r *run) syncConfigurations(ctx context.Context) error {
 	// GitHub may refuse a made-up token even for a public repository, so only a real one is waited for.
 	token, wait := r.canary, "0s"
@@ -185,5 +185,19 @@ func (r *run) failTheWait(ctx context.Context, w *workspace.Workspace) error {
 	}
 	artifact, err := r.configuration(ctx, "artifact")
 	record(r, afterFailedWait, string(valueOf(artifact.ComplianceState)))
+	return errors.Join(err, r.repairConfiguration(ctx, w))
+}
+
+func (r *run) repairConfiguration(ctx context.Context, w *workspace.Workspace) error {
+	broken, err := r.configuration(ctx, "plain")
+	if err != nil || valueOf(broken.ProvisioningState) != "Failed" {
+		return err // the question stays open
+	}
+	failure := r.terraform(ctx, w, "apply", "-auto-approve")
+	repaired, err := r.configuration(ctx, "plain")
+	if state := valueOf(repaired.ProvisioningState); state != "Succeeded" {
+		failure = errors.Join(failure, fmt.Errorf("the configuration is still %s", state))
+	}
+	r.verify(repairsConfiguration, failure)
 	return err
 }

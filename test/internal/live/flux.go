@@ -33,7 +33,9 @@ func (s Setup) Flux(ctx context.Context) (Answers, error) {
 		step{"install", (*run).install},
 		step{"change settings", (*run).changeSettings},
 		step{"upgrade", (*run).upgrade},
+		step{"patches only", (*run).probePatchesOnly},
 		step{"secret set elsewhere", (*run).upgradeOverASecret},
+		step{"repair", (*run).repair},
 		step{"health", (*run).queryHealth},
 		step{"odd value", (*run).sendAnOddValue},
 		step{"probe", (*run).probe},
@@ -110,6 +112,7 @@ func (r *run) queryHealth(ctx context.Context) error {
 		rows, _ := response.Data.([]any)
 		for _, row := range rows {
 			if columns, _ := row.(map[string]any); strings.EqualFold(fmt.Sprint(columns["id"]), id) {
+				record(r, graphHasVersion, columns["running"] == r.newest)
 				return fmt.Sprint(columns["state"]), err
 			}
 		}

@@ -3,11 +3,13 @@ package live
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 
 	"github.com/Azure/azure-sdk-for-go/sdk/azcore"
 	"github.com/Azure/azure-sdk-for-go/sdk/azcore/policy"
 	"github.com/Azure/azure-sdk-for-go/sdk/resourcemanager/kubernetesconfiguration/armkubernetesconfiguration/v2"
+	"github.com/Azure/azure-sdk-for-go/sdk/resourcemanager/resources/armresources/v3"
 
 	"terraform-azurerm-kubernetes-cluster-extension/test/internal/fakearm"
 )
@@ -68,6 +70,31 @@ func (r *run) probe(ctx context.Context) error {
 		p.read(valueOf(after.Properties))
 	}
 	return nil
+}
+
+// probePatchesOnly sets a mode that only a newer API has, on the unpinned extension, and then sends the call again.
+func (r *run) probePatchesOnly(ctx context.Context) error {
+	const api = "2025-03-01"
+	id, resources := r.clusterID()+"/providers/Microsoft.KubernetesConfiguration/extensions/flux", r.arm.resources.NewClient()
+	patch := armresources.GenericResource{Properties: map[string]string{"autoUpgradeMode": "patch"}}
+	if err := begun(resources.BeginUpdateByID(ctx, id, api, patch, nil)).wait(ctx, r.arm); err != nil {
+		return answered(err)
+	}
+	older, err := r.read(ctx, "flux")
+	if err != nil {
+		return err
+	}
+	held := valueOf(older.Properties)
+	record(r, patchModeReadsAs, fmt.Sprintf("auto-upgrade %t, version %q", valueOf(held.AutoUpgradeMinorVersion), valueOf(held.Version)))
+
+	r.Resend = "patches only"
+	if _, err := r.apply(ctx, 1); err != nil {
+		return err
+	}
+	newer, err := resources.GetByID(ctx, id, api, nil)
+	after, _ := newer.Properties.(map[string]any)
+	record(r, upgradeResetsMode, after["autoUpgradeMode"] != "patch")
+	return err
 }
 
 // probeParallelInstalls leaves its extensions to go with the cluster.

@@ -10,6 +10,8 @@ import (
 
 	"github.com/Azure/azure-sdk-for-go/sdk/azcore/runtime"
 	"github.com/hashicorp/go-version"
+
+	"terraform-azurerm-kubernetes-cluster-extension/test/internal/fakearm"
 )
 
 // listVersions finds the newest version of Flux, and the one before it.
@@ -71,6 +73,27 @@ func (r *run) moveTo(ctx context.Context, pin string) error {
 		return errors.New("the principal changed, so the upgrade was not in place")
 	}
 	return nil
+}
+
+// repair fails an upgrade with a version that does not exist, and reverts it. The template then reads a Failed extension.
+func (r *run) repair(ctx context.Context) error {
+	if r.moveTo(ctx, fakearm.MissingVersion) == nil {
+		return errors.New("a version that does not exist was installed")
+	}
+	broken, err := r.read(ctx, "flux")
+	if err != nil {
+		return err
+	}
+	failure := r.moveTo(ctx, r.newest)
+	if valueOf(valueOf(broken.Properties).ProvisioningState) != "Failed" {
+		return failure // Azure refused the version outright, so the question stays open
+	}
+	repaired, err := r.read(ctx, "flux")
+	if state := valueOf(valueOf(repaired.Properties).ProvisioningState); state != "Succeeded" {
+		failure = errors.Join(failure, fmt.Errorf("the extension is still %s", state))
+	}
+	r.verify(repairsExtension, failure)
+	return err
 }
 
 // upgradeOverASecret expects a pin to be refused while Azure holds a secret that the call lacks, and then to go through.

@@ -27,7 +27,7 @@ variable "app" {
 }
 
 variable "unreachable" {
-  description = "Point the OCI configuration at a host that does not exist."
+  description = "Point the OCI and the plain configuration at a host that does not exist."
   type        = bool
   default     = false
 }
@@ -61,6 +61,20 @@ module "artifact" {
   # Its objects name their namespace, as they must: ARM has no targetNamespace. The operator does nothing until it is configured.
   oci            = { url = var.unreachable ? "oci://registry.invalid/none" : "oci://ghcr.io/controlplaneio-fluxcd/flux-operator-manifests", tag = "v0.58.1" }
   kustomizations = { operator = { path = "./flux-operator" } }
+  wait_for_sync  = var.unreachable ? "2m" : "10m"
+}
+
+# With no credential, its template reads the configuration before it sends it.
+module "plain" {
+  source     = "../../../../modules/flux-configuration"
+  depends_on = [module.flux]
+
+  name       = "plain"
+  cluster_id = var.run.cluster_id
+  scope      = "cluster"
+
+  git            = merge(local.git, var.unreachable ? { url = "https://git.invalid/none" } : {})
+  kustomizations = local.kustomizations
   wait_for_sync  = var.unreachable ? "2m" : "10m"
 }
 
