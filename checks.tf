@@ -1,3 +1,5 @@
+# docs/internals.md explains can([index(…), true][1]), the test for an unknown value.
+
 module "catalog" {
   source = "./modules/catalog"
 

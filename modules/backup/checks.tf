@@ -1,3 +1,5 @@
+# docs/internals.md explains can([index(…), true][1]), the test for an unknown value.
+
 locals {
   findings = concat(
     module.inputs.findings,
@@ -48,7 +50,7 @@ module "report_after_apply" {
   # A healthy instance is still being configured when its create returns.
   findings = contains(["ConfiguringProtection", "ProtectionConfigured", "UpdatingProtection"], coalesce(local.protection_state, "ProtectionConfigured")) ? [] : [{
     rule    = "not_protected"
-    message = "The backup instance is in the state ${coalesce(local.protection_state, "-")}, so the cluster is not being backed up. The vault shows the error, most often a role that had not spread. A plan that changes a role, the extension or the instance still runs, and the next one shows whether that helped."
+    message = "The backup instance is in the state ${coalesce(local.protection_state, "-")}, so the cluster is not being backed up. The vault shows the error, most often a role that had not spread. An apply that changes a role, the extension or the instance still runs, but can report this error again. The next plan shows whether that apply helped."
   }]
 }
 

@@ -1,7 +1,8 @@
 # Compares the call's contents and policy with the instance in Azure, and says what an update would change.
+# docs/internals.md explains can([index(…), true][1]), the test for an unknown value.
 
 locals {
-  # Null while there is no instance, or the plan creates it. docs/internals.md explains the test for an unknown value.
+  # Null while there is no instance, or the plan creates it.
   held = local.backs_up && !can([index([], local.instance_id), true][1]) ? one(azurerm_data_protection_backup_instance_kubernetes_cluster.this) : null
 
   has_instance = can([local.held.id, true][1])

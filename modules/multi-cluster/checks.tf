@@ -1,3 +1,5 @@
+# docs/internals.md explains can([index(…), true][1]), the test for an unknown value.
+
 locals {
   unknown_rings = nonsensitive(setunion(
     setsubtract(compact([for cluster in local.clusters : cluster.ring]), keys(var.rings)),

@@ -54,7 +54,7 @@ variable "upgrades" {
   description = <<-EOT
     Options for the deployments that move a ring's changed release in place, by the ring's name. `default` stands for the clusters in no ring. Rarely needed.
 
-    - `location`: the region where Azure keeps the deployments' records. One entry's serves every ring that names none. With none at all, it is that of the first cluster's resource group.
+    - `location`: the region where Azure keeps the deployments' records. Rings without a `location` use the first one given. If none is given, they use the region of the first cluster's resource group.
     - `release_train`: the train that a pin is looked up on. Null means the one that Azure holds.
     - `resend`: any text, such as a date. A new one sends the whole call to the ring's clusters again.
   EOT
