@@ -70,6 +70,19 @@ func TestEveryModuleCallInTheDocsValidates(t *testing.T) {
 	s.run("validate")
 }
 
+func TestTheReadmeShowsWhatTheModulePrints(t *testing.T) {
+	t.Parallel()
+	call := args{"cluster_id": quote(fakearm.ClusterID("aks-prod"))}
+	s := installed(t, fakearm.Options{}, call.with(pin("1.24.1")))
+	shown := func(heading string) string { // an ellipsis stands for any text
+		return strings.NewReplacer(" … ", ".*", "…", ".*").Replace(regexp.QuoteMeta(unwrap(s.documented("README.md", heading, "text"))))
+	}
+	s.call(calls{"flux": call.with(pin("1.25.0"))})
+	assert.Regexp(t, shown("An upgrade's plan"), s.run("plan"))
+	s.call(calls{"flux": call.with(pin("1.24.1")).with(args{"name": `"gitops"`})})
+	assert.Regexp(t, shown("A refusal"), s.fails("plan"))
+}
+
 var relativeLink = regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]+))?\)`)
 
 func TestEveryLinkInTheDocsLeadsSomewhere(t *testing.T) {

@@ -183,6 +183,28 @@ func TestManyClustersAreAdoptedWithOneImportAndRenamedWithoutAWrite(t *testing.T
 	s.plansNothing()
 }
 
+func TestOneClusterIsHandedOverWithItsExtension(t *testing.T) {
+	t.Parallel()
+	skipIfShort(t)
+	s := installed(t, fakearm.Options{}, multiCluster(map[string]string{"old": "", "stays": ""}, nil))
+	s.write("recipe.tf", s.documented("docs/operations.md", "Hand a cluster over", "hcl"))
+	s.call(calls{"flux": multiCluster(map[string]string{"stays": ""}, nil)})
+	s.apply()
+	assert.Empty(t, summary(s.azure.TakeWrites()))
+	assert.NotContains(t, s.read("terraform.tfstate"), fluxOn("old"))
+}
+
+func TestAClusterIsRebuiltInOneApply(t *testing.T) {
+	t.Parallel()
+	skipIfShort(t)
+	s := newExample(t, "complete", fakearm.Options{})
+	s.apply()
+	s.refusesWith([]string{"-replace=azurerm_kubernetes_cluster.this"}, "(unknown until apply)")
+	s.follow("Rebuild a cluster")
+	assert.Equal(t, reinstall, summary(matching(s.azure.TakeWrites(), "/extensions/")))
+	s.plansNothing()
+}
+
 func TestMovingASecretInTheAdvisedOrderNeverPrintsIt(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)
