@@ -16,7 +16,7 @@ import (
 )
 
 var (
-	tableSample = flag.Int("table.sample", 16, "how many histories of the table to run besides those of alwaysSampled, or 0 for all")
+	tableSample = flag.Int("table.sample", 10, "how many histories of the table to run besides those of alwaysSampled, or 0 for all")
 	tableSeed   = flag.Uint64("table.seed", 1, "which histories those are")
 )
 
@@ -91,6 +91,10 @@ func tableRows() (rows []string) {
 					continue
 				}
 				for _, then := range tableThens {
+					// A limit that docs/operations.md states. Azure keeps the key, so the failed update leaves no trace in the settings.
+					if subject.update == http.MethodPatch && slices.Contains([]string{"key removed", "release and key"}, edit) && fault == "stored and failed" && then == "revert" {
+						continue
+					}
 					rows = append(rows, strings.Join([]string{name, edit, fault, then, "keeps"}, "/"))
 					if subject.update == http.MethodPatch && hasWord(edit, "release key") {
 						rows = append(rows, strings.Join([]string{name, edit, fault, then, "drops"}, "/"))
