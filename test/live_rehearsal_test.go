@@ -153,7 +153,7 @@ func TestALiveTestFailsAndCleansUp(t *testing.T) {
 		test liveTest
 		says string
 	}{
-		"new principal":  {rehearsal{options: fakearm.Options{PutChangesPrincipal: true}}, live.Setup.Flux, "(?s)change settings: .*principal"},
+		"new principal":  {rehearsal{options: fakearm.Options{PutChangesPrincipal: true}}, live.Setup.Flux, "upgrade: assigned principal"},
 		"same version":   {rehearsal{options: fakearm.Options{PutKeepsCurrentVersion: true}}, live.Setup.Flux, `upgrade: current version: ARM has "` + fakearm.PreviousVersion},
 		"ARM disagrees":  {rehearsal{faults: []fakearm.Fault{misreports}}, live.Setup.Flux, `(?s)principal: ARM has "someone-else".*version: ARM has "0.0.1".*ARM returned a value`},
 		"failed install": {rehearsal{faults: []fakearm.Fault{{Method: http.MethodPut, Path: "/extensions/", Failure: "Helm failed"}}}, live.Setup.Flux, "Helm failed"},

@@ -65,6 +65,7 @@ func releasedCalls(t *testing.T, commit, guard string) calls {
 	all["backup"] = backupOf("backup", args{"schedule": `{ interval_hours = 24 }`, "shared_roles": releasedRoles})
 	if commit == stateFormats["4"] && includes(t, "modules/flux-configuration") { // an earlier one's contents are sent once more
 		all["apps"], all["argocd"] = syncing(nil), ready("argocd", "argocd", args{"workload_identity": identityWith("")})
+		all["signed"] = syncing(overHTTPS).with(fromVault("https_key", "null")).with(args{"name": `"signed"`})
 	}
 	for name, call := range all {
 		all[name] = call.with(args{"prevent_replacement": guard})
@@ -92,6 +93,7 @@ func opensWhole(t *testing.T, commit, guard string) {
 	t.Helper()
 	s := newStack(t, protectedAtOnce)
 	s.setSecrets(map[string]string{secretKey: secretValue})
+	s.azure.PutSecret(example.KeyVaultID, "git", secretValue)
 	all := releasedCalls(t, commit, guard)
 	s.applyReleased(commit, all)
 	type everyOutput map[string]struct{ Value map[string]json.RawMessage }

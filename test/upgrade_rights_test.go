@@ -53,8 +53,8 @@ func TestUpgradesRunUnderExactlyTheDocumentedRights(t *testing.T) {
 		rights = append(rights, "Microsoft.Resources/"+action[1])
 	}
 
-	s := installed(t, fakearm.Options{Permits: func(r fakearm.Request) bool { return slices.Contains(rights, actionOf(r)) }}, pin("1.0.0"))
-	for _, call := range []args{pin("1.1.0"), pin("1.2.0").with(args{"configuration_settings": "{ useKubeletIdentity = true }"})} {
+	s := newStack(t, fakearm.Options{Permits: func(r fakearm.Request) bool { return slices.Contains(rights, actionOf(r)) }})
+	for _, call := range []args{pin("1.0.0"), pin("1.1.0"), pin("1.2.0").with(args{"configuration_settings": "{ useKubeletIdentity = true }"})} {
 		s.call(calls{"flux": call})
 		s.apply()
 	}

@@ -6,7 +6,7 @@ locals {
   held = local.backs_up && !can([index([], local.instance_id), true][1]) ? one(azurerm_data_protection_backup_instance_kubernetes_cluster.this) : null
 
   has_instance = can([local.held.id, true][1])
-  asked_policy = local.backs_up ? "${local.vault_id}/backupPolicies/${local.policy_name}" : ""
+  asked_policy = can([index([], local.policy_id), true][1]) ? "${local.vault_id}/backupPolicies/${local.policy_name}" : local.policy_id # a mock provider makes up its own
 
   asked_values = merge(local.contents, { policy = local.asked_policy })
   held_values = merge(

@@ -25,6 +25,20 @@ locals {
     { githubAppID = base64encode(trimspace(local.vault.github_app.app_id)), githubAppInstallationID = base64encode(trimspace(local.vault.github_app.installation_id)) },
     { for url in compact([local.vault.github_app.base_url]) : "githubAppBaseURL" => base64encode(url) },
   )
+
+  # State format: the record contents compares types too, even a null's, so an App has an entry of its own.
+  a_secret = { name = "", version = "" }
+  recorded_credentials = merge(
+    {
+      key_vault_credentials = nonsensitive(local.vault == null) ? null : {
+        key_vault_id    = try(local.vault.key_vault_id, "")
+        https_key       = try(local.vault.https_key, local.a_secret)
+        ssh_private_key = try(local.vault.ssh_private_key, local.a_secret)
+      }
+    },
+    { for key in ["github_app"] : key => local.vault.github_app if local.has_app },
+  )
+
   git_provider       = local.has_app ? "GitHub" : try(local.c.git.provider, null)
   git_auth_reference = local.has_app ? "${var.name}-protected-parameters" : local.c.local_auth_reference
 }

@@ -10,6 +10,7 @@ resource "terraform_data" "contents" {
   triggers_replace = merge(
     { for field, value in local.c : field => value if !contains(["git", "oci", "bucket", "blob", "kustomizations"], field) },
     merge([for kind in ["git", "oci"] : { for field, value in merge({}, local.c[kind]) : "${kind}.${field}" => value }]...),
+    local.recorded_credentials,
     { for name, k in local.c.kustomizations : "kustomizations.${name}" => k },
     { wait_for_sync = var.wait_for_sync, azure = substr(length(local.differences) > 0 ? timestamp() : local.held.id, 0, 0) },
   )
