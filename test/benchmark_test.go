@@ -76,7 +76,9 @@ func asUsersRunIt(b *testing.B, config string) *stack {
 	b.Helper()
 	s := open(b, "caller")
 	s.connect(fakearm.Options{})
-	delete(s.Env, "GOGC")
+	for name := range tuning {
+		delete(s.Env, name)
+	}
 	s.write("main.tf", config)
 	floor := "variable \"cluster_id\" {}\n" + strings.NewReplacer("for_each       = local.clusters", "", "each.value.", "var.").Replace(bareShape)
 	for i := range 35 {

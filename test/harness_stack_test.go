@@ -48,11 +48,15 @@ func startAzure(t testing.TB, options fakearm.Options) *fakearm.Server {
 	return azure
 }
 
+// tuning saves CPU. Short runs spend much of theirs on garbage collection, and the tests already keep every core busy.
+var tuning = map[string]string{"GOGC": "800", "GOMAXPROCS": "1"}
+
 // open returns a folder of a scratch copy of the product, with no stand-in.
 func open(t testing.TB, dir string) *stack {
 	t.Helper()
 	w, err := workspace.New(tools(t), t.TempDir(), dir)
 	require.NoError(t, err)
+	w.AddEnv(tuning)
 	return &stack{Workspace: w, t: t}
 }
 
@@ -61,6 +65,7 @@ func openEmpty(t testing.TB) *stack {
 	t.Helper()
 	w, err := workspace.Open(tools(t), t.TempDir())
 	require.NoError(t, err)
+	w.AddEnv(tuning)
 	return &stack{Workspace: w, t: t}
 }
 

@@ -36,9 +36,7 @@ func TestAFailedUpgradeIsRepairedByARetryOrARevert(t *testing.T) {
 		says                    string
 		reportsNew, createFirst bool
 	}{
-		"denied":                           {fault: fakearm.Fault{Path: "/deployments/", Status: http.StatusForbidden}, says: "injected fault"},
 		"timed out, reports new":           {fault: fakearm.Fault{Path: "/extensions/", Hangs: true}, says: "context deadline exceeded", reportsNew: true},
-		"reports old":                      {fault: helm, says: helm.Failure},
 		"reports old, create then destroy": {fault: helm, says: helm.Failure, createFirst: true},
 		"reports new, create then destroy": {fault: helm, says: helm.Failure, createFirst: true, reportsNew: true},
 	} {

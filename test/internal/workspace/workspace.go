@@ -44,7 +44,6 @@ func Open(tf toolchain.Terraform, dir string) (*Workspace, error) {
 		"TF_CLI_CONFIG_FILE": filepath.Join(dir, "empty.tfrc"),
 		"TF_IN_AUTOMATION":   "1",
 		"TF_INPUT":           "0",
-		"GOGC":               "300", // short runs spend much of their time collecting garbage
 	}}
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return nil, err
