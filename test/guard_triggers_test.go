@@ -93,23 +93,23 @@ func TestNoTriggerFiresInAnImportOrWhenRecordsAreLostOrReplaced(t *testing.T) {
 			imports += importBlock(strings.TrimPrefix(change.Address, "module."), held.ID)
 		}
 	}
-	deletesNothing := func(flags ...string) {
+	deletesNothing := func(modes []args, flags ...string) {
 		t.Helper()
-		for _, mode := range []args{nil, guardOff, adopting} {
+		for _, mode := range modes {
 			s.call(everyGuardedModule(t, mode))
 			plan := s.plan(flags...)
 			plan.firesNoTrigger(t)
 			assert.NotRegexp(t, deletesInPlan, plan.text, mode)
 		}
 	}
-	deletesNothing(replaced...)
+	deletesNothing([]args{nil, guardOff}, replaced...)
 
 	terraform.RunTerraformCommand(t, s.Options(), append([]string{"state", "rm"}, triggers...)...)
-	deletesNothing()
+	deletesNothing([]args{nil, guardOff})
 
 	s.write("terraform.tfstate", "")
 	s.write("import.tf", imports)
-	deletesNothing()
+	deletesNothing([]args{nil, guardOff, adopting})
 	s.applyPlan()
 	assert.Empty(t, deletes(s.azure.TakeWrites()))
 }

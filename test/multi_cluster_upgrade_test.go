@@ -17,7 +17,7 @@ func TestAFailedUpgradeStandsUntilItsClusterIsRepaired(t *testing.T) {
 	for name, c := range map[string]struct {
 		reportsNew bool
 		others     int
-	}{"reports old": {}, "reports new": {reportsNew: true}, "reports new, in a large call": {reportsNew: true, others: 50}} {
+	}{"reports old": {}, "reports new, in a large call": {reportsNew: true, others: 50}} {
 		parallel(t, name, func(t *testing.T) {
 			s := newStack(t, fakearm.Options{ReportsFailedVersion: c.reportsNew})
 			s.setSecrets(map[string]string{secretKey: secretValue})

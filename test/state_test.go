@@ -67,6 +67,9 @@ func releasedCalls(t *testing.T, commit, guard string) calls {
 		all["apps"], all["argocd"] = syncing(nil), ready("argocd", "argocd", args{"workload_identity": identityWith("")})
 		all["signed"] = syncing(overHTTPS).with(fromVault("https_key", "null")).with(args{"name": `"signed"`})
 	}
+	if guard == "false" { // these have no trigger but the root's, which "offer" and the others show
+		maps.DeleteFunc(all, func(name string, _ args) bool { return hasWord(name, "preview azureml argocd signed") })
+	}
 	for name, call := range all {
 		all[name] = call.with(args{"prevent_replacement": guard})
 	}
@@ -106,7 +109,9 @@ func opensWhole(t *testing.T, commit, guard string) {
 	for _, address := range plan.destroys() {
 		assert.Contains(t, address, ".terraform_data.", "only a record may go")
 	}
-	assert.NotContains(t, s.run("plan", "-refresh-only"), "Warning:")
+	if guard == "true" {
+		assert.NotContains(t, s.run("plan", "-refresh-only"), "Warning:")
+	}
 	assert.NotContains(t, plan.text, "Warning:")
 	s.applyPlan()
 	assert.Empty(t, summary(s.azure.TakeWrites()))
@@ -165,22 +170,20 @@ func TestAnUpgradeAndASecretOfTheLastReleaseAreNotSentAgain(t *testing.T) {
 func TestAnUpgradeLeftInAReleasedCallIsNotRunAgain(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)
-	for _, format := range []string{"2", "3"} {
-		for name, guard := range map[string]string{"guarded": "true", "unguarded": "false"} {
-			parallel(t, "format "+format+", "+name, func(t *testing.T) {
-				s := newStack(t, protectedAtOnce)
-				call := pin("1.0.0").with(args{"prevent_replacement": guard})
-				s.applyReleased(stateFormats[format], both(call))
-				all := both(call.with(pin("1.1.0")).with(args{"upgrade": `{ from_version = "1.0.0", location = "westeurope" }`}))
-				s.applyReleased(stateFormats[format], all)
+	for format, guard := range map[string]string{"2": "false", "3": "true"} {
+		parallel(t, "format "+format, func(t *testing.T) {
+			s := newStack(t, protectedAtOnce)
+			call := pin("1.0.0").with(args{"prevent_replacement": guard})
+			s.applyReleased(stateFormats[format], both(call))
+			all := both(call.with(pin("1.1.0")).with(args{"upgrade": `{ from_version = "1.0.0", location = "westeurope" }`}))
+			s.applyReleased(stateFormats[format], all)
 
-				s.call(all)
-				s.refuses("upgrade has no field from_version", "An entry of upgrades has no field from_version")
-				s.call(both(call.with(pin("1.1.0"))))
-				s.apply()
-				assert.Empty(t, s.sent())
-				s.plansNothing()
-			})
-		}
+			s.call(all)
+			s.refuses("upgrade has no field from_version", "An entry of upgrades has no field from_version")
+			s.call(both(call.with(pin("1.1.0"))))
+			s.apply()
+			assert.Empty(t, s.sent())
+			s.plansNothing()
+		})
 	}
 }

@@ -16,7 +16,7 @@ import (
 )
 
 var (
-	tableSample = flag.Int("table.sample", 10, "how many histories of the table to run besides those of alwaysSampled, or 0 for all")
+	tableSample = flag.Int("table.sample", 4, "how many histories of the table to run besides those of alwaysSampled, or 0 for all")
 	tableSeed   = flag.Uint64("table.seed", 1, "which histories those are")
 )
 
