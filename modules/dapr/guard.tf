@@ -55,11 +55,14 @@ locals {
     contains(keys(var.configuration_protected_settings), "global.ha.enabled"),
   ]))
 
+  # OpenTofu's mock_provider makes up an ID at plan, so its install would pass for an import.
+  takes_over = local.plan.creates_guard && !local.plan.installs ? startswith(module.extension.id, "/") : false
+
   refusal = (
     !local.updates_under_guard ? "none" :
     local.plan.hides_keys ? "hidden" :
     local.changes_fixed ? "changed" :
-    local.plan.creates_guard && !local.states_availability ? "unstated" : "none"
+    local.takes_over && !local.states_availability ? "unstated" : "none"
   )
 }
 
