@@ -70,6 +70,8 @@ script: |2
 texts: {tagged: !!str 0x1F, zero: 0, half: 0.5, said: mode 0644}
 block: |-
   0644
+embedded: |-
+  <<: [*a, *b]
 resources: {}
 volumes: [{name: tmp, emptyDir: {}, medium: null}]
 --- # the end
@@ -77,7 +79,7 @@ volumes: [{name: tmp, emptyDir: {}, medium: null}]
 	plan := s.plan()
 	assert.Equal(t, map[string]string{
 		"date": "2026-01-02", "tag": "1.10", `010.1\.50`: "x", "script": "  1.10 !!binary\n", "volumes[0].name": "tmp",
-		"texts.tagged": "0x1F", "texts.zero": "0", "texts.half": "0.5", "texts.said": "mode 0644", "block": "0644",
+		"texts.tagged": "0x1F", "texts.zero": "0", "texts.half": "0.5", "texts.said": "mode 0644", "block": "0644", "embedded": "<<: [*a, *b]",
 		"numbers[0]": "0644", "numbers[1]": "1234e10", "numbers[2]": "1234e10", "numbers[3]": "-1_000", "numbers[4]": "a 1é", "numbers[5]": "1.0",
 	}, plannedOutput[valuesOutputs](t, plan, "values").Settings)
 	assert.NotContains(t, plan.text, "Warning:")

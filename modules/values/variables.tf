@@ -8,14 +8,19 @@ variable "values" {
     condition = alltrue([
       for document in [for text in compact(var.values) : replace(text, "/(\n(---|\\.\\.\\.)([ \t\r\n]|#[^\n]*)*)+$/", "\n")] :
       can(regex("^\\x{FEFF}?(\\s|#[^\\n]*(\\n|$))*$", document)) || can(regex("^(\\{|null$)", jsonencode(yamldecode(document)))) ||
-      can(regex("(?m)^[^#\\n]*<<[ \\t]*:\\s*[\\[-]", document)) && !can(yamldecode(document)) # for the next rule
+      can(regex("\"merge-key\":\\[", jsonencode(yamldecode(replace(document, "/<<([ \\t]*:\\s*[^*\\s])/", "merge-key$1"))))) # for the next rule
     ])
     error_message = "values has an entry that is not one YAML document with a map at its top. Pass a file's contents, not its path; indent with spaces; and give each document that \"---\" separates an entry of its own."
   }
 
   validation {
-    condition     = alltrue([for document in compact(var.values) : can(yamldecode(document)) || !can(regex("(?m)^[^#\\n]*<<[ \\t]*:\\s*[\\[-]", document))])
-    error_message = "values merges a list of maps, as in \"<<: [*a, *b]\", which Terraform cannot read. Give each map a \"<<\" line of its own, the last one first: \"<<: *b\" and then \"<<: *a\"."
+    # Some engines cannot read such a merge. OpenTofu 1.12 lets the last map win, where Helm takes the first.
+    # Under another name, the merge shows as a key with a list, which the same text inside a string does not.
+    condition = !anytrue([
+      for document in [for text in compact(var.values) : replace(text, "/(\n(---|\\.\\.\\.)([ \t\r\n]|#[^\n]*)*)+$/", "\n")] :
+      can(regex("\"merge-key\":\\[", jsonencode(yamldecode(replace(document, "/<<([ \\t]*:\\s*[^*\\s])/", "merge-key$1")))))
+    ])
+    error_message = "values merges a list of maps, as in \"<<: [*a, *b]\", which Terraform and OpenTofu do not read as Helm does. Give each map a \"<<\" line of its own, the last one first: \"<<: *b\" and then \"<<: *a\"."
   }
 }
 
