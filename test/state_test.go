@@ -64,8 +64,11 @@ func releasedCalls(t *testing.T, commit, guard string) calls {
 	}
 	all["backup"] = backupOf("backup", args{"schedule": `{ interval_hours = 24 }`, "shared_roles": releasedRoles})
 	if commit == stateFormats["4"] && includes(t, "modules/flux-configuration") { // an earlier one's contents are sent once more
-		all["apps"], all["argocd"] = syncing(nil), ready("argocd", "argocd", args{"workload_identity": identityWith("")})
+		all["apps"] = syncing(nil)
 		all["signed"] = syncing(overHTTPS).with(fromVault("https_key", "null")).with(args{"name": `"signed"`})
+	}
+	if commit == stateFormats["4"] && includes(t, "modules/argocd") {
+		all["argocd"] = ready("argocd", "argocd", args{"workload_identity": identityWith("")})
 	}
 	if guard == "false" { // these have no trigger but the root's, which "offer" and the others show
 		maps.DeleteFunc(all, func(name string, _ args) bool { return hasWord(name, "preview azureml argocd signed") })
