@@ -10,7 +10,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"terraform-azurerm-kubernetes-cluster-extension/test/internal/fakearm"
 	"terraform-azurerm-kubernetes-cluster-extension/test/internal/workspace"
 )
 
@@ -116,16 +115,7 @@ func TestNoTriggerFiresInAnImportOrWhenRecordsAreLostOrReplaced(t *testing.T) {
 
 func TestNoTriggerFiresWhenABareResourceMovesIn(t *testing.T) {
 	t.Parallel()
-	s := newStack(t, fakearm.Options{})
-	s.write("main.tf", `resource "azurerm_kubernetes_cluster_extension" "bare" {
-		name           = "flux"
-		cluster_id     = `+quote(fakearm.ClusterID("flux"))+`
-		extension_type = "microsoft.flux"
-	}`)
-	s.init()
-	s.apply()
-
-	s.write("moved.tf", "moved {\n  from = azurerm_kubernetes_cluster_extension.bare\n  to = module.flux."+extensionAddress+"\n}\n")
+	s := movingIn(t)
 	for _, mode := range []args{nil, guardOff, adopting} {
 		s.call(calls{"flux": mode})
 		plan := s.plan()

@@ -137,9 +137,9 @@ func TestADaprThatTheCLIMigratedIsAdoptedWithItsKeys(t *testing.T) {
 	s.plansNothing()
 }
 
-func TestABareResourceMovesInWithoutAReinstall(t *testing.T) {
-	t.Parallel()
-	skipIfShort(t)
+// movingIn returns a stack that has installed Flux by the bare resource, and has the manual's moved block.
+func movingIn(t *testing.T) *stack {
+	t.Helper()
 	s := newStack(t, fakearm.Options{})
 	s.write("main.tf", `
 resource "azurerm_kubernetes_cluster_extension" "flux" {
@@ -152,6 +152,13 @@ resource "azurerm_kubernetes_cluster_extension" "flux" {
 	s.azure.TakeRequests()
 
 	s.write("moved.tf", s.documented("docs/operations.md", "Adopt a bare resource", "hcl"))
+	return s
+}
+
+func TestABareResourceMovesInWithoutAReinstall(t *testing.T) {
+	t.Parallel()
+	skipIfShort(t)
+	s := movingIn(t)
 	s.call(calls{"flux": adopting})
 	s.follow("Adopt a bare resource")
 	assert.Empty(t, s.azure.TakeWrites())
