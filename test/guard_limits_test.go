@@ -84,7 +84,7 @@ func TestNoTargetAndNoBrokenTestDeletesAnything(t *testing.T) {
 			for _, change := range s.plan().ResourceChanges {
 				if address := instanceOf.FindStringSubmatch(change.Address); address != nil && (folder == "." || !repeatsTheRoot.MatchString(change.Address)) {
 					flags = append(flags, "-target="+address[1])
-					if strings.Contains(s.Terraform.Registry, "opentofu") {
+					if s.isOpenTofu() {
 						flags = append(flags, "-exclude="+address[1])
 					}
 				}

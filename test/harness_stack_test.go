@@ -97,6 +97,8 @@ func newExample(t testing.TB, name string, options fakearm.Options) *stack {
 	return s
 }
 
+func (s *stack) isOpenTofu() bool { return strings.Contains(s.Terraform.Registry, "opentofu") }
+
 // needsProviderOf skips a test when the azurerm under test is below the floor that a folder states.
 func needsProviderOf(t testing.TB, dir string) {
 	t.Helper()

@@ -59,7 +59,7 @@ func TestARenameBesideASwapIsRefusedAndTwoAppliesPass(t *testing.T) {
 		fleet(clusters)
 		s.refuses(renamed, "use two applies")
 	}
-	if strings.Contains(s.Terraform.Registry, "opentofu") {
+	if s.isOpenTofu() {
 		fleet(map[string]string{"a": "", "b": "", "sea": at("c")})
 		for _, record := range []string{"size", "roster"} {
 			printed, _ := s.try("plan", "-exclude=module.flux.terraform_data."+record)

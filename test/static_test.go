@@ -78,7 +78,7 @@ func TestEveryModulePassesItsNativeTest(t *testing.T) {
 			}
 			needsProviderOf(t, folder)
 			s := open(t, folder)
-			if folder == "modules/backup" && !testing.Short() && !strings.Contains(s.Terraform.Registry, "opentofu") {
+			if folder == "modules/backup" && !testing.Short() && !s.isOpenTofu() {
 				// The two other ways that the README offers on Terraform.
 				_, runs, _ := strings.Cut(s.read("tests/install.tftest.hcl"), "\nvariables {")
 				s.write("tests/shipped.tftest.hcl", "mock_provider \"azurerm\" { source = \"./mocks\" }\nvariables {"+runs)
