@@ -87,7 +87,7 @@ func configurationID(member string) string {
 
 var tableSubjects = map[string]tableSubject{
 	"root": {
-		folder: ".", edits: "value key secret release import", deploys: "release", update: http.MethodPatch, id: fluxOn, made: madeExtension,
+		folder: ".", edits: "value key secret rotated release import", deploys: "release", update: http.MethodPatch, id: fluxOn, made: madeExtension,
 		address: func(member string) string { return member + "." + extensionAddress },
 		call: func(s *stack, w wish) calls {
 			on := func(cluster string) args {
@@ -101,7 +101,7 @@ var tableSubjects = map[string]tableSubject{
 	},
 
 	"multi-cluster": {
-		folder: multiClusterModule, edits: "value key secret override release join import", deploys: "release", update: http.MethodPatch, id: fluxOn, made: madeExtension,
+		folder: multiClusterModule, edits: "value key secret rotated override release join import", deploys: "release", update: http.MethodPatch, id: fluxOn, made: madeExtension,
 		address: func(member string) string { return strings.TrimPrefix(onCluster(member), "module.") },
 		call: func(s *stack, w wish) calls {
 			clusters := map[string]string{}

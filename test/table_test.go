@@ -81,13 +81,12 @@ func hasWord(text, words string) bool {
 // tableRows names every history as subject/edit/fault/then/world, without those in which the fault or the world plays no part.
 func tableRows() (rows []string) {
 	for name, subject := range tableSubjects {
-		takes := strings.Replace(subject.edits, "secret", "secret rotated", 1)
 		for edit := range tableEdits {
-			if slices.ContainsFunc(tableWords, func(word string) bool { return hasWord(edit, word) && !hasWord(takes, word) }) {
+			if slices.ContainsFunc(tableWords, func(word string) bool { return hasWord(edit, word) && !hasWord(subject.edits, word) }) {
 				continue
 			}
 			for _, fault := range tableFaults {
-				if fault == "denied" && !hasWord(edit, subject.deploys) || fault == "neighbour" && (!hasWord(takes, "join") || hasWord(edit, "join import")) {
+				if fault == "denied" && !hasWord(edit, subject.deploys) || fault == "neighbour" && (!hasWord(subject.edits, "join") || hasWord(edit, "join import")) {
 					continue
 				}
 				for _, then := range tableThens {
