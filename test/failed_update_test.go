@@ -93,6 +93,7 @@ func TestAFailedRotationIsSentAgainOnlyToTheClustersThatHaveTheSecret(t *testing
 	s.fails("apply", "-auto-approve")
 	s.apply()
 	assert.Equal(t, []string{"PATCH b", "PUT b"}, s.sent())
+	assert.Equal(t, secretValue+"-2", s.azure.Extension(fluxOn("b")).Properties.Protected[secretKey])
 }
 
 func TestAFluxCredentialThatArrivedCanBeLetThrough(t *testing.T) {

@@ -112,9 +112,7 @@ func opensWhole(t *testing.T, commit, guard string) {
 	for _, address := range plan.destroys() {
 		assert.Contains(t, address, ".terraform_data.", "only a record may go")
 	}
-	if guard == "true" {
-		assert.NotContains(t, s.run("plan", "-refresh-only"), "Warning:")
-	}
+	assert.NotContains(t, s.run("plan", "-refresh-only"), "Warning:")
 	assert.NotContains(t, plan.text, "Warning:")
 	s.applyPlan()
 	assert.Empty(t, summary(s.azure.TakeWrites()))
