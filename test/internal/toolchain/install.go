@@ -25,22 +25,34 @@ func Program(pinName string) (string, error) {
 	return filepath.Join(prefix, "bin", pin.program()), err
 }
 
+// Package returns the folder of a pinned package that no program on PATH can stand in for.
+func Package(pinName string) (string, error) {
+	pin, err := ReadPin(pinName)
+	if err != nil {
+		return "", err
+	}
+	if !hasMicromamba() {
+		return "", fmt.Errorf("micromamba is not on PATH: install it to get %s %s from conda-forge", pin.Package, pin.Version)
+	}
+	return install(pin)
+}
+
 func hasMicromamba() bool {
 	_, err := exec.LookPath("micromamba")
 	return err == nil
 }
 
 func install(pin Pin) (string, error) {
-	return build(pin.Package+"-"+pin.Version, func(dir string) error {
+	return Build(pin.Package+"-"+pin.Version, func(dir string) error {
 		fmt.Fprintf(os.Stderr, "Installing %s %s from conda-forge into .tools\n", pin.Package, pin.Version)
-		return run(exec.Command("micromamba", "create", "--yes", "--quiet", "--prefix", dir,
+		return Run(exec.Command("micromamba", "create", "--yes", "--quiet", "--prefix", dir,
 			"--override-channels", "--channel", "conda-forge", pin.Package+"=="+pin.Version))
 	})
 }
 
-// build makes .tools/name unless it is there. The folder appears whole or not
+// Build makes .tools/name unless it is there. The folder appears whole or not
 // at all, so an interrupted or concurrent run leaves nothing half made.
-func build(name string, fill func(dir string) error) (string, error) {
+func Build(name string, fill func(dir string) error) (string, error) {
 	repository, err := Repository()
 	if err != nil {
 		return "", err
@@ -73,7 +85,8 @@ func exists(path string) bool {
 	return err == nil
 }
 
-func run(command *exec.Cmd) error {
+// Run runs a command, and puts what it printed into its error.
+func Run(command *exec.Cmd) error {
 	if output, err := command.CombinedOutput(); err != nil {
 		return fmt.Errorf("%s: %w\n%s", command, err, output)
 	}

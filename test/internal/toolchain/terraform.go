@@ -44,7 +44,7 @@ func Resolve(azurermPin string) (Terraform, error) {
 		tf.Providers[pin.provider()] = pin.Version
 		name += "-" + pin.Version
 	}
-	tf.Mirror, err = build(name, func(mirror string) error { return tf.fillMirror(mirror, pins) })
+	tf.Mirror, err = Build(name, func(mirror string) error { return tf.fillMirror(mirror, pins) })
 	return tf, err
 }
 
@@ -81,7 +81,7 @@ func (tf Terraform) fetchProvider(pin Pin) (string, error) {
 		return filepath.Join(prefix, "plugins", "registry.terraform.io"), err
 	}
 
-	cache, err := build("plugin-cache", func(dir string) error { return os.Mkdir(dir, 0o755) })
+	cache, err := Build("plugin-cache", func(dir string) error { return os.Mkdir(dir, 0o755) })
 	if err != nil {
 		return "", err
 	}
@@ -97,7 +97,7 @@ func (tf Terraform) fetchProvider(pin Pin) (string, error) {
 	}
 	download := exec.Command(tf.Binary, "-chdir="+dir, "init", "-input=false", "-no-color")
 	download.Env = append(os.Environ(), "TF_PLUGIN_CACHE_DIR="+cache)
-	if err := run(download); err != nil {
+	if err := Run(download); err != nil {
 		return "", fmt.Errorf("without micromamba on PATH, providers come from the binary's registry: %w", err)
 	}
 	return filepath.Join(cache, tf.Registry), nil
