@@ -34,6 +34,9 @@ type stack struct {
 
 func startAzure(t testing.TB, options fakearm.Options) *fakearm.Server {
 	t.Helper()
+	if *useEngine {
+		options.Engine = engine(t)
+	}
 	azure, err := fakearm.Start(t.TempDir(), options)
 	if errors.Is(err, fakearm.ErrUnsupported) {
 		fmt.Fprintf(os.Stderr, "skipping %s: %v\n", t.Name(), err)
@@ -206,6 +209,20 @@ func (s *stack) refusesWith(flags []string, messages ...string) string {
 	}
 	assert.Empty(s.t, summary(s.azure.TakeWrites()))
 	return refusal
+}
+
+// stops asserts that an apply fails with each of the messages, and that its deployments write nothing.
+func (s *stack) stops(messages ...string) string {
+	s.t.Helper()
+	s.azure.TakeRequests()
+	failure := s.fails("apply", "-auto-approve")
+	for _, message := range messages {
+		assert.Contains(s.t, failure, message)
+	}
+	for _, line := range summary(s.azure.TakeWrites()) {
+		assert.Regexp(s.t, `^(PATCH|\w+ deployments/)`, line)
+	}
+	return failure
 }
 
 // plansNothing asserts an empty plan without a warning.

@@ -13,6 +13,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"terraform-azurerm-kubernetes-cluster-extension/test/internal/armengine"
 	"terraform-azurerm-kubernetes-cluster-extension/test/internal/toolchain"
 	"terraform-azurerm-kubernetes-cluster-extension/test/internal/workspace"
 )
@@ -48,6 +49,18 @@ func tools(t testing.TB) toolchain.Terraform {
 	tf, err := resolveTools()
 	require.NoError(t, err)
 	return tf
+}
+
+var (
+	useEngine   = flag.Bool("engine", false, "hand every deployment to Microsoft's engine")
+	startEngine = sync.OnceValues(armengine.Start)
+)
+
+func engine(t testing.TB) *armengine.Engine {
+	t.Helper()
+	started, err := startEngine()
+	require.NoError(t, err)
+	return started
 }
 
 // skipIfShort marks a test that widens what the gate already shows.

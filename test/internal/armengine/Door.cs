@@ -8,8 +8,6 @@ using System.Text;
 using System.Text.RegularExpressions;
 using System.Threading;
 using System.Threading.Tasks;
-using Azure.Deployments.Core.Definitions;
-using Azure.Deployments.Core.Entities;
 using Azure.Deployments.Core.EventSources;
 using Azure.Deployments.Core.Exceptions;
 using Azure.Deployments.Core.FeatureEnablement;
@@ -27,6 +25,8 @@ class Door(
     IAzureDeploymentSettings settings, IDataProviderHolder storage, ITemplateExceptionHandler errors, IEnablementConfigProvider features)
     : LocalDeploymentEngineHost(null, context, events, vaults, settings, storage, errors, features)
 {
+    const string StatusPath = "/operationStatuses/1";
+
     // What the modules' templates name. The engine looks each type up before it sends anything.
     static readonly Dictionary<string, string[]> Types = new(StringComparer.OrdinalIgnoreCase)
     {
@@ -52,18 +52,12 @@ class Door(
 
         if (Is("/Microsoft.Resources/deployments/[^/]+$"))
         {
-            try
-            {
-                if (method == HttpMethod.Put)
-                {
-                    await deployments.Start(path, await content.ReadAsStringAsync(), validateOnly: false);
-                }
-                return Reply(HttpStatusCode.OK, (await deployments.Read(path)).ToJson());
-            }
-            catch (ErrorResponseMessageException refusal)
-            {
-                return Reply(refusal.HttpStatus, Deployments.Describe(refusal));
-            }
+            return method == HttpMethod.Put ? await StartNested(uri, path, content) : Reply(HttpStatusCode.OK, (await deployments.Read(path)).ToJson());
+        }
+        if (Is(StatusPath + "$"))
+        {
+            var nested = (await deployments.Read(path[..^StatusPath.Length])).Properties;
+            return Reply(HttpStatusCode.OK, new { status = nested.ProvisioningState.ToString(), error = nested.Error }.ToJson());
         }
 
         // ARM's own bookkeeping, which is no request of the template's.
@@ -84,6 +78,21 @@ class Door(
             return Reply(HttpStatusCode.OK, "{}");
         }
         return await standIn.SendAsync(new HttpRequestMessage(method, order.Azure + uri.PathAndQuery) { Content = content }, cancel);
+    }
+
+    async Task<HttpResponseMessage> StartNested(Uri uri, string id, HttpContent content)
+    {
+        try
+        {
+            await deployments.Start(id, await content.ReadAsStringAsync(), validateOnly: false);
+        }
+        catch (ErrorResponseMessageException refusal)
+        {
+            return Reply(refusal.HttpStatus, Deployments.Describe(refusal));
+        }
+        var accepted = Reply(HttpStatusCode.Created, (await deployments.Read(id)).ToJson());
+        accepted.Headers.Add("Azure-AsyncOperation", uri.GetLeftPart(UriPartial.Path) + StatusPath + uri.Query);
+        return accepted;
     }
 
     static object Provider(string name) => new

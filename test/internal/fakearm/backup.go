@@ -1,6 +1,7 @@
 package fakearm
 
 import (
+	"encoding/json"
 	"maps"
 	"net/http"
 	"path"
@@ -24,6 +25,9 @@ func (s *Server) putInstance(call Request, fault Fault) reply {
 	if _, hasStatus := sent.child("properties")["currentProtectionState"]; hasStatus {
 		return refuse(http.StatusBadRequest, "InvalidRequestContent", "the status is read-only")
 	}
+	if strings.Contains(string(encode(sent)), `"objectType":null`) { // the worse case: Azure picks a type by that field
+		return refuse(http.StatusBadRequest, "InvalidRequestContent", "objectType is null")
+	}
 	_, exists := s.resources[id]
 	s.store(call.Path, sent)
 	switch {
@@ -36,9 +40,28 @@ func (s *Server) putInstance(call Request, fault Fault) reply {
 		sent.set("properties", "currentProtectionState", "ProtectionConfigured")
 	default:
 		sent.set("properties", "currentProtectionState", "ProtectionError")
-		sent.set("properties", "provisioningState", "Failed")
+		if s.options.FailsInstances {
+			sent.set("properties", "provisioningState", "Failed")
+		}
 	}
 	return s.accept(http.StatusCreated, call.Path, encode(sent), operation{failure: fault.Failure})
+}
+
+// completeInstance adds the empty fields that a recorded GET has, and the Azure CLI's PUT does not.
+func completeInstance(properties document) {
+	maps.DeleteFunc(properties, func(_ string, value json.RawMessage) bool { return string(value) == "null" })
+	source, policy := properties.child("dataSourceInfo"), properties.child("policyInfo")
+	source["resourceProperties"] = encode(document{"objectType": nil})
+	parameters := policy.child("policyParameters")
+	list := decode[[]document](parameters["backupDatasourceParametersList"])
+	for _, contents := range list {
+		for _, field := range []string{"includedVolumeTypes", "backupHookReferences"} {
+			contents[field] = encode(contents[field])
+		}
+	}
+	parameters["backupDatasourceParametersList"] = encode(list)
+	policy["policyVersion"], policy["policyParameters"] = encode(""), encode(parameters)
+	properties["dataSourceInfo"], properties["policyInfo"] = encode(source), encode(policy)
 }
 
 // readInstance moves a new backup instance on by one state for each read. As recorded, it is

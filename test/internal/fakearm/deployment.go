@@ -1,23 +1,19 @@
 package fakearm
 
 import (
-	"cmp"
 	"encoding/json"
-	"errors"
-	"fmt"
 	"net/http"
 	"path"
+	"slices"
 	"strings"
 	"time"
+
+	"terraform-azurerm-kubernetes-cluster-extension/test/internal/armengine"
 )
 
 const (
 	deploymentsPath      = "/providers/microsoft.resources/deployments/"
 	operationResultsPath = "/operationresults/"
-	deploymentType       = "Microsoft.Resources/deployments"
-	extensionType        = "Microsoft.KubernetesConfiguration/extensions"
-	instanceType         = "Microsoft.DataProtection/backupVaults/backupInstances"
-	configurationType    = "Microsoft.KubernetesConfiguration/fluxConfigurations"
 )
 
 // deployment is the properties of a template deployment, top-level or nested.
@@ -27,7 +23,7 @@ type deployment struct {
 	Parameters map[string]parameter `json:"parameters"`
 	Evaluation struct {
 		Scope string `json:"scope"`
-	} `json:"expressionEvaluationOptions"`
+	} `json:"expressionEvaluationOptions,omitzero"`
 }
 
 type parameter struct {
@@ -36,18 +32,10 @@ type parameter struct {
 	Reference secretReference `json:"reference,omitzero"`
 }
 
-type template struct {
-	Parameters map[string]parameter `json:"parameters"`
-	Resources  []document           `json:"resources"`
-	Outputs    document             `json:"outputs"`
-}
-
-// rollout is what a deployment would do: its writes, and an entry in the history for each level.
-type rollout struct {
-	server  *Server
-	writes  []Request
-	history map[string]document
-	outputs []func() error // each level's, innermost first, to evaluate after the writes
+type deploymentRequest struct {
+	Location   string            `json:"location"`
+	Tags       map[string]string `json:"tags,omitempty"`
+	Properties deployment        `json:"properties"`
 }
 
 // DeploymentHistory returns all that a reader of the deployments could see, nested ones included.
@@ -55,6 +43,26 @@ func (s *Server) DeploymentHistory() string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return string(encode(s.deployments))
+}
+
+// Deployed is a write that a deployment made, or how a deployment ended.
+type Deployed struct {
+	What string          // the write's URL, or the deployment's state
+	Body json.RawMessage // what it sent, or the values of the outputs
+}
+
+// Deployments returns all that the deployments have done.
+func (s *Server) Deployments() []Deployed {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Clone(s.deployed)
+}
+
+// PruneHistory drops every deployment's entry, as Azure drops the oldest of a long history.
+func (s *Server) PruneHistory() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	clear(s.deployments)
 }
 
 // serveDeployment serves subscription-level deployments. Deleting one removes only its entry and, as recorded, is polled under the subscription.
@@ -66,7 +74,7 @@ func (s *Server) serveDeployment(call Request) reply {
 	entry, exists := s.deployments[strings.ToLower(id)]
 	switch {
 	case call.Method == http.MethodPut || path.Base(call.Path) == "validate":
-		return s.deploy(id, call)
+		return s.deploy(id, decode[deploymentRequest](call.Body), call.Method == http.MethodPost)
 	case !exists:
 		return notFound(id)
 	case call.Method == http.MethodDelete:
@@ -77,132 +85,54 @@ func (s *Server) serveDeployment(call Request) reply {
 	return found(entry) // it also holds the template, which is what exportTemplate is asked for
 }
 
-func (s *Server) deploy(id string, call Request) reply {
-	var sent struct {
-		Location   string            `json:"location"`
-		Tags       map[string]string `json:"tags"`
-		Properties deployment        `json:"properties"`
+func (s *Server) deploy(id string, sent deploymentRequest, validateOnly bool) reply {
+	if err := s.fillInSecrets(sent.Properties.Parameters); err != nil {
+		return refuse(http.StatusBadRequest, "KeyVaultParameterReferenceNotFound", err.Error())
 	}
-	planned := rollout{server: s, history: map[string]document{}}
-	err := json.Unmarshal(call.Body, &sent)
-	if err == nil {
-		err = planned.add(id, sent.Properties)
+	run := s.evaluateDeployment
+	if s.options.Engine != nil {
+		run = s.handToEngine
 	}
-	if err != nil {
-		return refuse(http.StatusBadRequest, "InvalidTemplate", err.Error())
-	}
-	if call.Method == http.MethodPost {
+	ended := run(id, sent, validateOnly)
+	switch {
+	case ended.Refusal != "":
+		return reply{status: http.StatusBadRequest, body: json.RawMessage(ended.Refusal)}
+	case validateOnly:
 		return found(document{})
 	}
 
-	planned.history[strings.ToLower(id)]["location"] = encode(sent.Location)
-	planned.history[strings.ToLower(id)]["tags"] = encode(sent.Tags)
-	for entryID, entry := range planned.history {
-		s.deployments[entryID] = entry
+	for _, text := range ended.History {
+		entry := decode[document]([]byte(text))
+		s.deployments[strings.ToLower(decode[string](entry["id"]))] = entry
 	}
-	var op operation
-	for _, write := range planned.writes {
-		if answer := s.manage(write, nil, ""); answer.status >= http.StatusBadRequest {
-			op.failure = string(answer.body)
-		} else {
-			op = answer.started
-		}
-	}
-	for _, evaluate := range planned.outputs {
-		if err := evaluate(); err != nil {
-			op.failure = cmp.Or(op.failure, err.Error())
-		}
-	}
+	entry := s.deployments[strings.ToLower(id)]
+	entry["template"], entry["location"], entry["tags"] = sent.Properties.Template, encode(sent.Location), encode(sent.Tags)
+	result := decode[struct {
+		ProvisioningState string
+		Outputs           map[string]struct{ Value json.RawMessage }
+	}](entry["properties"])
+	s.deployed = append(s.deployed, Deployed{What: result.ProvisioningState, Body: encode(result.Outputs)})
 
 	// A deployment's name ends in its plan's time, in whole seconds, so the next plan must start in a later one.
-	if next := time.Now().Truncate(time.Second).Add(time.Second); op.ends.Before(next) {
-		op.ends = next
-	}
+	op := operation{problem: entry.child("properties")["error"], ends: time.Now().Truncate(time.Second).Add(time.Second), hangs: ended.hangs}
 	return s.accept(http.StatusCreated, id, encode(document{"id": encode(id)}), op)
 }
 
-// add takes only what the modules' templates need: nested deployments in inner scope, extensions, Flux configurations and backup instances.
-func (r *rollout) add(id string, d deployment) error {
-	var t template
-	if err := json.Unmarshal(d.Template, &t); err != nil {
-		return err
-	}
-	if d.Mode != "Incremental" || len(id)-strings.LastIndex(id, "/") > 65 {
-		return errors.New("a deployment must be incremental, with a name of at most 64 characters")
-	}
-	shown := map[string]parameter{}
-	for name, declared := range t.Parameters {
-		if reference := d.Parameters[name].Reference; reference != (secretReference{}) {
-			secret, err := r.server.resolve(reference)
-			if err != nil {
-				return err
-			}
-			d.Parameters[name] = parameter{Value: secret}
-		}
-		if d.Parameters[name].Value == nil || len(d.Parameters) != len(t.Parameters) {
-			return fmt.Errorf("the parameters given are not those declared, such as %s", name)
-		}
-		if !strings.HasPrefix(strings.ToLower(declared.Type), "secure") {
-			declared.Value = d.Parameters[name].Value
-		}
-		shown[name] = declared
-	}
-	entry := document{"id": encode(id), "name": encode(path.Base(id)), "template": d.Template}
-	r.history[strings.ToLower(id)] = entry
+// ending is how a deployment ended, whoever ran it.
+type ending struct {
+	armengine.Answer
+	hangs bool
+}
 
-	for _, resource := range t.Resources {
-		if err := r.addResource(id[:strings.Index(strings.ToLower(id), deploymentsPath)], resource, d.Parameters); err != nil {
-			return err
-		}
-	}
-	r.outputs = append(r.outputs, func() error {
-		outputs, err := environment{server: r.server, parameters: d.Parameters}.evaluate(encode(t.Outputs))
-		entry["properties"] = encode(document{"parameters": encode(shown), "outputs": outputs})
-		return err
+// handToEngine lets go of the lock meanwhile, since the engine's requests come back to this server.
+func (s *Server) handToEngine(id string, sent deploymentRequest, validateOnly bool) ending {
+	s.mu.Unlock()
+	defer s.mu.Lock()
+	answer, err := s.options.Engine.Deploy(armengine.Order{
+		Azure: s.URL(), Certificate: s.http.Certificate().Raw, ID: id, Body: string(encode(sent)), ValidateOnly: validateOnly,
 	})
-	return nil
-}
-
-func (r *rollout) addResource(scope string, written document, parameters map[string]parameter) error {
-	evaluated, err := environment{server: r.server, parameters: parameters}.evaluate(encode(written))
 	if err != nil {
-		return err
+		answer.Refusal = string(refuse(http.StatusBadRequest, "EngineCrashed", err.Error()).body)
 	}
-	var resource struct {
-		Type, Name, Scope, SubscriptionID, ResourceGroup string
-		Properties                                       json.RawMessage
-	}
-	if err := json.Unmarshal(evaluated, &resource); err != nil {
-		return err
-	}
-	switch resource.Type {
-	case extensionType, configurationType:
-		r.writes = append(r.writes, Request{Method: http.MethodPut, Path: path.Join(scope, "providers", resource.Scope, "providers", resource.Type, resource.Name), Body: evaluated})
-		return nil
-	case instanceType:
-		vault, name, _ := strings.Cut(resource.Name, "/")
-		members := decode[document](evaluated)
-		r.writes = append(r.writes, Request{
-			Method: http.MethodPut, Path: path.Join(scope, "providers", path.Dir(instanceType), vault, path.Base(instanceType), name),
-			Body: encode(document{"properties": members["properties"], "tags": members["tags"]}),
-		})
-		return nil
-	case deploymentType:
-		var nested deployment
-		if err := json.Unmarshal(resource.Properties, &nested); err != nil {
-			return err
-		}
-		if nested.Evaluation.Scope != "inner" {
-			return errors.New("a nested template must be in inner scope, or its history shows secure values")
-		}
-		return r.add("/subscriptions/"+resource.SubscriptionID+"/resourceGroups/"+resource.ResourceGroup+deploymentsPath+resource.Name, nested)
-	}
-	return fmt.Errorf("the stand-in cannot deploy %s", resource.Type)
-}
-
-// PruneHistory drops every deployment's entry, as Azure drops the oldest of a long history.
-func (s *Server) PruneHistory() {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	clear(s.deployments)
+	return ending{Answer: answer}
 }

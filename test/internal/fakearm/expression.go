@@ -11,6 +11,7 @@ import (
 // environment is what a template's expressions can read.
 type environment struct {
 	server     *Server
+	validating bool
 	parameters map[string]parameter
 	variables  document // of the lambda that is being evaluated
 }
@@ -19,9 +20,10 @@ type environment struct {
 // value is never evaluated, and a nested template is left for its own scope.
 func (e environment) evaluate(value json.RawMessage) (json.RawMessage, error) {
 	var (
-		text    string
-		members document
-		err     error
+		text     string
+		members  document
+		elements []json.RawMessage
+		err      error
 	)
 	switch {
 	case json.Unmarshal(value, &text) == nil && strings.HasPrefix(text, "[") && strings.HasSuffix(text, "]"):
@@ -40,8 +42,13 @@ func (e environment) evaluate(value json.RawMessage) (json.RawMessage, error) {
 			}
 		}
 		return encode(members), nil
-	case value[0] == '[':
-		return nil, errors.New("the stand-in cannot evaluate a list")
+	case json.Unmarshal(value, &elements) == nil && elements != nil:
+		for i, element := range elements {
+			if elements[i], err = e.evaluate(element); err != nil {
+				return nil, err
+			}
+		}
+		return encode(elements), nil
 	}
 	return value, nil
 }
@@ -105,6 +112,12 @@ func (e environment) value(x expression) (json.RawMessage, error) {
 		return nil, errors.New(decode[string](arguments[0]))
 	}
 	value := e.call(x.function, arguments)
+	if x.function == "reference" {
+		var err error
+		if value, err = e.reference(decode[string](arguments[0]), decode[string](arguments[1]), len(arguments) == 3); err != nil {
+			return nil, err
+		}
+	}
 	for _, property := range x.properties {
 		value = decode[document](value)[property]
 	}

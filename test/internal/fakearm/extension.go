@@ -20,6 +20,16 @@ const (
 	MissingVersion  = "1.999.0"
 )
 
+// FailedUpgrade says which of an extension's two versions a failed PUT changes. What Azure does is not known.
+type FailedUpgrade int
+
+// The three answers.
+const (
+	MovesThePin FailedUpgrade = iota
+	MovesNeither
+	MovesBoth
+)
+
 // Extension is an extension as it travels on the wire.
 type Extension struct {
 	ID         string            `json:"id,omitempty"`
@@ -119,6 +129,8 @@ func (s *Server) serveExtension(call Request, fault Fault) reply {
 			stored.Properties.State, stored.Properties.Mode = "Succeeded", cmp.Or(sent.Properties.Mode, stored.Properties.Mode)
 			if fault.Failure != "" {
 				stored.Properties.State = "Failed"
+			} else if !s.options.PutKeepsCurrentVersion {
+				stored.Properties.CurrentVersion = cmp.Or(stored.Properties.Version, stored.Properties.CurrentVersion, LatestVersion)
 			}
 		}
 		answer := s.view(stored)
@@ -160,7 +172,7 @@ func (s *Server) create(id string, sent Extension, fault Fault) reply {
 
 // overwrite is a PUT over an installed extension.
 func (s *Server) overwrite(stored *Extension, sent Extension, fault Fault) reply {
-	if finishes := fault.Failure == "" && !fault.Hangs; finishes || s.options.ReportsFailedVersion {
+	if finishes := fault.Failure == "" && !fault.Hangs; finishes || s.options.FailedUpgrade != MovesNeither {
 		was := stored.Properties
 		if sent.Properties.Scope == (Scope{}) && !s.options.ResetsOmittedScope {
 			sent.Properties.Scope = was.Scope
@@ -171,7 +183,7 @@ func (s *Server) overwrite(stored *Extension, sent Extension, fault Fault) reply
 		if !s.options.PutChangesPrincipal {
 			stored.Properties.Identity = was.Identity
 		}
-		if s.options.PutKeepsCurrentVersion {
+		if s.options.PutKeepsCurrentVersion || !finishes && s.options.FailedUpgrade == MovesThePin {
 			stored.Properties.CurrentVersion = was.CurrentVersion
 		}
 	}
@@ -181,7 +193,9 @@ func (s *Server) overwrite(stored *Extension, sent Extension, fault Fault) reply
 	case fault.Failure != "":
 		stored.Properties.State = "Failed"
 	}
-	return s.accept(http.StatusOK, stored.ID, encode(s.view(stored)), operation{failure: fault.Failure, hangs: fault.Hangs})
+	answer := s.view(stored)
+	answer.Properties.State = "Updating"
+	return s.accept(http.StatusOK, stored.ID, encode(answer), operation{failure: fault.Failure, hangs: fault.Hangs})
 }
 
 func (s *Server) install(id string, extension Extension) *Extension {

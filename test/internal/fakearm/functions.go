@@ -38,21 +38,25 @@ func (e environment) call(function string, arguments []json.RawMessage) json.Raw
 		return encode(strings.HasSuffix(texts[0], texts[1]))
 	case "equals/2":
 		return encode(string(arguments[0]) == string(arguments[1]))
+	case "null/0":
+		return json.RawMessage("null")
+	case "or/2":
+		return encode(decode[bool](arguments[0]) || decode[bool](arguments[1]))
 	case "not/1":
 		return encode(!decode[bool](arguments[0]))
 	case "coalesce/2":
 		return arguments[map[bool]int{true: 1}[string(arguments[0]) == "null"]]
 	case "first/1":
 		return append(decode[[]json.RawMessage](arguments[0]), json.RawMessage("null"))[0]
-	case "reference/3":
-		return encode(e.server.resources[strings.ToLower(texts[0])])
-	case "reference/2":
-		return e.server.properties(strings.ToLower(texts[0]))
 	}
 	if len(arguments) == 0 {
 		return nil
 	}
-	return callOnObject(function, decode[document](arguments[0]), arguments[len(arguments)-1])
+	last := arguments[len(arguments)-1]
+	if list := decode[[]string](arguments[0]); list != nil {
+		return map[string]json.RawMessage{"empty": encode(len(list) == 0), "contains": encode(slices.Contains(list, decode[string](last)))}[function]
+	}
+	return callOnObject(function, decode[document](arguments[0]), last)
 }
 
 // callOnObject has the functions whose first argument is an object.
@@ -81,26 +85,22 @@ func callOnObject(function string, object document, last json.RawMessage) json.R
 	return nil
 }
 
-// union merges objects at every depth. Any other value replaces what was there.
+// union merges objects at every depth. Any other value replaces what was there. Names that differ only in letter case are one name.
 func union(under, over document) document {
 	merged := document{}
-	maps.Copy(merged, under)
-	for name, value := range over {
-		if inner := decode[document](value); inner != nil {
-			value = encode(union(under.child(name), inner))
+	for _, members := range []document{under, over} {
+		for _, name := range slices.Sorted(maps.Keys(members)) {
+			value := members[name]
+			for known := range merged {
+				if strings.EqualFold(known, name) {
+					name = known
+				}
+			}
+			if inner := decode[document](value); inner != nil && merged[name] != nil {
+				value = encode(union(merged.child(name), inner))
+			}
+			merged[name] = value
 		}
-		merged[name] = value
 	}
 	return merged
-}
-
-// properties gives what a reader sees of an extension, a deployment or another resource, or nil.
-func (s *Server) properties(id string) json.RawMessage {
-	if extension, ok := s.extensions[id]; ok {
-		return encode(s.view(extension).Properties)
-	}
-	if entry, ok := s.deployments[id]; ok {
-		return entry["properties"]
-	}
-	return s.resources[id]["properties"]
 }

@@ -14,6 +14,7 @@ type operation struct {
 	cluster string // set for an install
 	ends    time.Time
 	failure string
+	problem json.RawMessage // a whole error, in place of failure
 	hangs   bool
 	status  string // while it runs, if not Creating
 	polled  bool
@@ -43,6 +44,8 @@ func (s *Server) poll(id string) reply {
 	case op.hangs || time.Now().Before(op.ends):
 		running.delay = 100 * time.Millisecond // the provider is told not to wait between polls
 		return running
+	case op.problem != nil:
+		return found(document{"status": encode("Failed"), "error": op.problem})
 	case op.failure != "":
 		return found(document{"status": encode("Failed"), "error": problem("ExtensionOperationFailed", op.failure)})
 	}

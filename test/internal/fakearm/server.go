@@ -20,6 +20,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"terraform-azurerm-kubernetes-cluster-extension/test/internal/armengine"
 )
 
 // The made-up account that every client signs in to.
@@ -43,17 +45,19 @@ type Options struct {
 	NoAssignedIdentity     bool          // an extension gets no identity
 	OneInstallPerCluster   bool          // an install that overlaps another on its cluster fails
 	ResetsOmittedScope     bool          // a PUT over an extension that names no scope moves it to the default one
-	ReportsFailedVersion   bool          // after a failed PUT over an extension, it reports the version that was asked for
+	FailedUpgrade          FailedUpgrade // which versions an extension reports after a PUT over it has failed
 	PutChangesPrincipal    bool          // a PUT over an extension gives it a new identity
 	IgnoresWait            bool          // a Flux configuration that cannot sync succeeds although it asks to wait
 	PutKeepsCurrentVersion bool          // a PUT over an extension takes the pin and installs nothing
 	EmptyMapWipes          bool          // an update with an empty protected map empties it
 	HidesProtectedKeys     bool          // a read lists no protected key
 	ProtectionStates       []string      // what successive reads of a new backup instance report, if not as recorded
+	FailsInstances         bool          // a backup instance reads Failed after a PUT that failed
 	FillsInDefaults        bool          // a Flux configuration comes back with ARM's defaults, and with its paths respelt
 	InstallTime            time.Duration // how long an install stays in progress
 
 	Permits func(Request) bool // the caller's rights, or nil for all
+	Engine  *armengine.Engine  // runs every deployment, in place of this package's evaluator
 }
 
 // Request is one call to Resource Manager.
@@ -83,6 +87,7 @@ type Server struct {
 	faults      []Fault
 	requests    []Request
 	escapes     []string
+	deployed    []Deployed
 }
 
 // Start serves on a free loopback port and writes its certificate into dir.
@@ -215,6 +220,9 @@ func (s *Server) route(r *http.Request, call Request) reply {
 // manage serves a call to Resource Manager, whether from a client or from a deployment.
 func (s *Server) manage(call Request, query url.Values, userAgent string) reply {
 	s.requests = append(s.requests, call)
+	if userAgent == "" && call.Method == http.MethodPut { // only a deployment has no user agent
+		s.deployed = append(s.deployed, Deployed{What: strings.ToLower(call.Path) + "?api-version=" + call.API, Body: call.Body})
+	}
 
 	fault := s.takeFault(call, userAgent)
 	id := strings.ToLower(call.Path)

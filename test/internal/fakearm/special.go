@@ -74,11 +74,14 @@ func (s *Server) complete(id string, resource document) {
 		resource.set("properties", "principalId", guid(id))
 		resource.set("properties", "tenantId", TenantID)
 	}
-	if strings.Contains(id, configurationsPath) {
-		properties := resource.child("properties")
+	properties := resource.child("properties")
+	switch {
+	case strings.Contains(id, configurationsPath):
 		s.completeConfiguration(properties)
-		resource["properties"] = encode(properties)
+	case strings.Contains(strings.ToLower(id), instancesPath):
+		completeInstance(properties)
 	}
+	resource["properties"] = encode(properties)
 }
 
 func (s *Server) duplicatesRoleAssignment(id string, sent document) bool {

@@ -37,6 +37,21 @@ func (s *Server) putSecret(call Request) reply {
 	return found(document{"properties": encode(map[string]string{"secretUriWithVersion": s.URL() + "/secrets/" + path.Base(call.Path) + "/" + version})})
 }
 
+// fillInSecrets gives each parameter that names a secret its value.
+func (s *Server) fillInSecrets(parameters map[string]parameter) error {
+	for name, given := range parameters {
+		if given.Reference == (secretReference{}) {
+			continue
+		}
+		secret, err := s.resolve(given.Reference)
+		if err != nil {
+			return err
+		}
+		parameters[name] = parameter{Value: secret}
+	}
+	return nil
+}
+
 func (s *Server) resolve(reference secretReference) (json.RawMessage, error) {
 	vault := strings.ToLower(reference.KeyVault.ID)
 	if !decode[bool](s.resources[vault].child("properties")["enabledForTemplateDeployment"]) {
