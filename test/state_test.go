@@ -2,10 +2,12 @@ package test
 
 import (
 	"encoding/json"
+	"flag"
 	"fmt"
 	"maps"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -17,9 +19,18 @@ import (
 )
 
 // stateFormats holds one commit for each format that a release has written.
-var stateFormats = map[string]string{"1": "97a6780", "2": "7d663a5", "3": "889d981", "4": "9984587"}
+var stateFormats = map[string]string{"1": "97a6780", "2": "7d663a5", "3": "889d981", "4": "9984587", "5": "bfc6c46", "6": "0bb1559"}
 
 var lastFormat = fmt.Sprint(len(stateFormats))
+
+var everyFormat = flag.Bool("state.all", false, "open every state format, and not only the oldest and the newest")
+
+func formatsToOpen() map[string]string {
+	if *everyFormat {
+		return stateFormats
+	}
+	return map[string]string{"1": stateFormats["1"], lastFormat: stateFormats[lastFormat]}
+}
 
 // applyReleased applies calls with the modules of a commit. The next call switches to the working tree.
 func (s *stack) applyReleased(commit string, all calls) {
@@ -63,11 +74,12 @@ func releasedCalls(t *testing.T, commit, guard string) calls {
 		})
 	}
 	all["backup"] = backupOf("backup", args{"schedule": `{ interval_hours = 24 }`, "shared_roles": releasedRoles})
-	if commit == stateFormats["4"] && includes(t, "modules/flux-configuration") { // an earlier one's contents are sent once more
+	isSince2 := !slices.Contains([]string{stateFormats["1"], stateFormats["2"], stateFormats["3"]}, commit)
+	if isSince2 && includes(t, "modules/flux-configuration") { // an earlier one's contents are sent once more
 		all["apps"] = syncing(nil)
 		all["signed"] = syncing(overHTTPS).with(fromVault("https_key", "null")).with(args{"name": `"signed"`})
 	}
-	if commit == stateFormats["4"] && includes(t, "modules/argocd") {
+	if isSince2 && includes(t, "modules/argocd") {
 		all["argocd"] = ready("argocd", "argocd", args{"workload_identity": identityWith("")})
 	}
 	if guard == "false" { // these have no trigger but the root's, which "offer" and the others show
@@ -87,7 +99,7 @@ func TestTheLastReleasesStateOpensWholeAndPlansNoReinstall(t *testing.T) {
 func TestOlderAndUnguardedStateOpensWholeAndPlansNoReinstall(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)
-	for format, commit := range stateFormats {
+	for format, commit := range formatsToOpen() {
 		parallel(t, "format "+format+", unguarded", func(t *testing.T) { opensWhole(t, commit, "false") })
 		if format != lastFormat {
 			parallel(t, "format "+format+", guarded", func(t *testing.T) { opensWhole(t, commit, "true") })
@@ -128,7 +140,7 @@ func opensWhole(t *testing.T, commit, guard string) {
 func TestTheRunThatLeavesAReleaseIsGuardedAndCanUpgrade(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)
-	for format, commit := range stateFormats {
+	for format, commit := range formatsToOpen() {
 		parallel(t, "format "+format, func(t *testing.T) {
 			s := newStack(t, protectedAtOnce)
 			all := both(pin("1.0.0"))
