@@ -11,7 +11,7 @@ GATE       = go test ./test -short -count=1
 DOCUMENTED = . $(filter-out modules/internal,$(wildcard modules/*))
 MATRIX     = matrix-terraform matrix-terraform-lowest matrix-opentofu matrix-azurerm-lowest matrix-azurerm-5
 
-.PHONY: help demo test test-all test-failures table model matrix $(MATRIX) lint docs-check pre-commit pr-check e2e-test e2e-backup sweep bench
+.PHONY: help demo test test-all test-failures table table-engine test-states model matrix $(MATRIX) lint docs-check pre-commit pr-check e2e-test e2e-backup sweep bench
 .NOTPARALLEL:
 
 help: ## List the targets
@@ -31,6 +31,12 @@ test-failures: ## Run the tests of failed upgrades and syncs, which azurerm hand
 
 table: ## Run every edit against every fault, of which test-all runs a sample
 	go test ./test -run '^TestEveryEditAgainstEveryFault$$' -count=1 -timeout 170m -table.sample=0
+
+table-engine: ## Run the table's rows that deploy, through Microsoft's deployment engine
+	go test ./test -run '^TestEveryEditAgainstEveryFault$$' -count=1 -timeout 340m -table.sample=0 -engine
+
+test-states: ## Open the state of every release, of which test-all opens the oldest and the newest
+	go test ./test -run 'StateOpensWhole|LeavesARelease' -count=1 -timeout 60m -state.all
 
 model: ## Run 20 random histories of each guard, from a new seed or SEED=number, and shrink one that fails
 	seed=$${SEED:-$$(date +%s)} && echo "To repeat this run: make model SEED=$$seed" && \

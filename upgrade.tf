@@ -8,7 +8,7 @@ module "resend" {
   installing     = local.installing ? ["this"] : []
   updating       = can([index([], data.azurerm_client_config.after_apply.id), true][1])
   resource_ids   = [azurerm_kubernetes_cluster_extension.this.id]
-  orders         = { this = try(var.upgrade.resend, null) }
+  orders         = { this = { text = try(var.upgrade.resend, null), targets = ["this"], changes = local.behind ? { this = "${local.held_release} to ${local.release}" } : {} } }
 
   # Each only if the map has a key, or is unknown at plan.
   secrets  = { for label in ["this"] : label => jsonencode(var.configuration_protected_settings) if nonsensitive(can([keys(var.configuration_protected_settings)[0], true][1])) }
@@ -22,14 +22,15 @@ locals {
   release      = coalesce(local.pin, local.train)
   held_release = coalesce(azurerm_kubernetes_cluster_extension.this.version, azurerm_kubernetes_cluster_extension.this.release_train, "Stable")
   behind       = local.installing ? false : nonsensitive(lower(local.held_release) != lower(local.release))
-  upgrading    = local.behind || module.resend.ordered.this || can(module.resend.unsent.this)
+  resends      = can(module.resend.resends.this)
+  upgrading    = local.behind || local.resends
   from         = !local.behind ? "" : issensitive(local.release) ? "" : " from ${nonsensitive(local.held_release)}"
 }
 
 # The time of the last plan that had to send the call, and the release that it left, or null if none has since the install.
 # The deployment is keyed by the time, so one that failed is missing from the state, and each apply tries it again.
 resource "terraform_data" "upgrade" {
-  input = local.upgrading ? "${plantimestamp()}${local.from}" : null
+  input = local.upgrading ? "${plantimestamp()}${local.from}${local.resends ? " as a resend" : ""}" : null
 
   # Always "", but unknown, which replaces the record, in a plan that upgrades or installs.
   triggers_replace = substr(local.upgrading ? timestamp() : azurerm_kubernetes_cluster_extension.this.id, 0, 0)
@@ -62,8 +63,6 @@ module "upgrade" {
       train    = local.pin == null ? local.train : try(var.upgrade.release_train, null)
       location = try(var.upgrade.location, null)
       settings = local.settings
-
-      secrets_resent_at = module.resend.secrets_resent_at.this
     }
   }
 }

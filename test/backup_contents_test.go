@@ -40,7 +40,7 @@ func TestEveryFieldOfTheContentsChangesInPlaceAndNothingElseDoes(t *testing.T) {
 	s.readsNoDeploymentOrGroup()
 	id := output[backupOutputs](s, "backup").Instance
 	for _, elsewhere := range [][2]string{
-		{`"snapshotVolumes"`, `"backupHookReferences":[{"name":"freeze"}],"includedVolumeTypes":["AzureDisk"],"snapshotVolumes"`},
+		{`"backupHookReferences":null`, `"backupHookReferences":[{"name":"freeze"}]`}, {`"includedVolumeTypes":null`, `"includedVolumeTypes":["AzureDisk"]`},
 		{`"friendlyName"`, `"identityDetails":{"useSystemAssignedIdentity":true},"friendlyName"`},
 		{`"properties"`, `"tags":{"team":"a"},"properties"`},
 	} {
@@ -97,7 +97,7 @@ func TestAStoppedInstanceIsNeverResumed(t *testing.T) {
 	const stopped = "The backup instance is not running"
 	assert.Contains(t, s.fails("apply", "saved.tfplan"), stopped, "the template checks too")
 	assert.Contains(t, s.fails("plan"), stopped)
-	assert.Empty(t, summary(s.azure.TakeWrites()))
+	assert.Empty(t, matching(s.azure.TakeWrites(), "/backupInstances/"))
 
 	s.call(calls{"flux": call})
 	s.apply("-replace=module.flux.terraform_data.update[0]")

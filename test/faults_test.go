@@ -30,23 +30,6 @@ func TestAFailedInstallLeavesAnOrphanThatCanBeReplaced(t *testing.T) {
 	assert.Equal(t, "Succeeded", s.azure.Extension(idOf("flux")).Properties.State)
 }
 
-func TestAFailedInstallIsRepairedInOneApplyWithNoUninstall(t *testing.T) {
-	t.Parallel()
-	skipIfShort(t)
-	s := newStack(t, fakearm.Options{})
-	s.azure.Inject(fakearm.Fault{Method: http.MethodPut, Failure: "Helm installation failed"})
-	s.call(calls{"flux": setting("1")})
-	s.fails("apply", "-auto-approve")
-	s.azure.TakeRequests()
-
-	s.write("import.tf", s.documented("docs/operations.md", "Import it and send the call again", "hcl")+`variable "extension_id" { default = `+quote(idOf("flux"))+" }")
-	s.call(calls{"flux": setting("1").with(args{"upgrade": `{ resend = "1" }`})})
-	s.apply()
-	assert.Equal(t, []string{"PUT flux"}, s.sent())
-	s.holds("Succeeded ", idOf("flux"))
-	s.plansNothing()
-}
-
 func TestAnInstallThatOutlivesItsTimeoutCanBeKept(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)

@@ -94,8 +94,10 @@ func TestAdoptionComparesAndKeepsTheCredential(t *testing.T) {
 
 	call = syncing(fromGit(`url = "ssh://git@example.com/a", reference_value = "prod"`)).with(args{"kustomizations": "{ all = {}, databases = { garbage_collection_enabled = true } }"})
 	s.call(calls{"apps": call.with(adopting)})
+	assert.Contains(t, s.fails("plan"), "Azure holds a credential that the call lacks")
+	s.call(calls{"apps": call})
 	for range 2 {
-		s.refuses("Azure holds a credential that the call lacks")
+		s.stops("Azure holds a credential that the call lacks")
 	}
 	s.call(calls{"apps": call.with(args{"checks": `{ ignore = ["unmanaged_setting"] }`})})
 	s.apply()
@@ -106,7 +108,7 @@ func TestAdoptionComparesAndKeepsTheCredential(t *testing.T) {
 	}}`))
 	s.write("import.tf", importBlock("other.azurerm_kubernetes_flux_configuration.this", appsID("other")))
 	s.call(calls{"apps": call, "other": syncing(adopting).with(args{"cluster_id": quote(fakearm.ClusterID("other"))})})
-	s.refuses("Azure holds a credential that the call lacks")
+	s.stops("Azure holds a credential that the call lacks")
 }
 
 // The state of an import or of 1.2.0 cannot be given the marks, as the README's limits say.
@@ -135,6 +137,8 @@ func TestNoKindOfPlanPrintsASensitiveValueOfAConfigurationThatItCreated(t *testi
 	s.refuses("adopting is on")
 	s.call(calls{"apps": call.with(args{"scope": `"cluster"`})})
 	s.refuses(configurationDiffers)
+	s.call(calls{"apps": call.with(publicGit).with(args{"key_vault_credentials": ""})})
+	assert.Contains(t, s.fails("plan"), "Azure holds a credential that the call lacks")
 
 	s.call(calls{"apps": call.with(publicGit).with(args{"key_vault_credentials": "", "kustomizations": "{ all = {} }", "checks": `{ ignore = ["unmanaged_setting"] }`})})
 	s.apply()

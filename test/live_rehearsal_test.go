@@ -54,9 +54,7 @@ func (r rehearsal) run(t *testing.T, test liveTest) (live.Answers, error) {
 	requests := s.azure.TakeRequests()
 	assert.GreaterOrEqual(t, only(t, requests, "/deletedVaults/aksext-live-").API, "2026-02-01", "the key vault is purged, by an API that is not retiring")
 	for _, request := range matching(requests, "/fluxConfigurations/artifact") {
-		if request.API != "" { // a deployment's write has none
-			assert.GreaterOrEqual(t, request.API, "2024-11-01", "older versions have no OCI source")
-		}
+		assert.GreaterOrEqual(t, request.API, "2024-11-01", "older versions have no OCI source")
 	}
 	return answers, err
 }
@@ -105,7 +103,7 @@ func TestALiveTestGoesOnAfterOtherAnswersAndThenFails(t *testing.T) {
 	synced := false
 	answers, err := rehearsal{
 		options: fakearm.Options{
-			DropsOmittedSettings: true, AnswersInLowerCase: true, NoTrainWhenPinned: true, ReportsFailedVersion: true, IgnoresWait: true, HidesProtectedKeys: true,
+			DropsOmittedSettings: true, AnswersInLowerCase: true, NoTrainWhenPinned: true, FailedUpgrade: fakearm.MovesNeither, IgnoresWait: true, HidesProtectedKeys: true,
 		},
 		faults: append(slices.Repeat([]fakearm.Fault{{Method: http.MethodPost, Path: "ResourceGraph", Status: http.StatusOK}}, 121),
 			fakearm.Fault{Method: http.MethodPut, Path: "/extensions/flux", When: nth(3, fakearm.PreviousVersion), Failure: "no way back"},
@@ -133,6 +131,8 @@ func TestALiveTestGoesOnAfterOtherAnswersAndThenFails(t *testing.T) {
 	table, err := os.ReadFile(file)
 	require.NoError(t, err)
 	assert.Contains(t, string(table), "| The type keeps its letter case | true | <code>false</code> | Make AnswersInLowerCase the stand-in's default. |")
+	assert.Contains(t, string(table), "<code>version: old, currentVersion: old</code> | A retry needs resend.")
+	assert.Contains(t, string(table), "| An apply repairs a Failed extension | true | <code>true</code> |")
 	assert.Contains(t, string(table), "| modules/argocd installs | true | <code>false</code> | **Fails the run.** ")
 	assert.Contains(t, string(table), "(needs LIVE_GIT_TOKEN) | true | no answer |  |")
 	assert.Contains(t, string(table), "(needs the LIVE_APP variables) | true | no answer |  |")

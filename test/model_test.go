@@ -189,7 +189,7 @@ func TestNoHistoryDeletesUnorderedAndEachEndsInAnEmptyPlan(t *testing.T) {
 			seen := map[string]bool{}
 			rapid.Check(t, func(r *rapid.T) {
 				options := protectedAtOnce
-				options.ReportsFailedVersion = rapid.Bool().Draw(r, "reports the failed version")
+				options.FailedUpgrade = rapid.SampledFrom(failedUpgrades).Draw(r, "the versions after a failed upgrade")
 				h := &history{stack: newStack(attempt{t, r}, options), r: r, subject: subject, releases: map[string]string{}, renames: map[string]int{}, name: "flux", days: 7}
 				for _, ring := range subject.rings {
 					h.releases[ring] = "1.0.0"

@@ -14,17 +14,14 @@ import (
 func TestAFailedUpgradeStandsUntilItsClusterIsRepaired(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)
-	for name, c := range map[string]struct {
-		reportsNew bool
-		others     int
-	}{"reports old": {}, "reports new, in a large call": {reportsNew: true, others: 50}} {
+	for name, others := range map[string]int{"a small call": 0, "a large call": 50} {
 		parallel(t, name, func(t *testing.T) {
-			s := newStack(t, fakearm.Options{ReportsFailedVersion: c.reportsNew})
+			s := newStack(t, fakearm.Options{})
 			s.setSecrets(map[string]string{secretKey: secretValue})
 			elsewhere := strings.Replace(fakearm.ClusterID("far"), fakearm.SubscriptionID, fakearm.TenantID, 1)
 			const canary = `ring = "canary"`
 			clusters := map[string]string{"a": canary + ", cluster_id = " + quote(elsewhere), "b": canary, "c": canary, "loose": "", "leaves": ""}
-			for i := range c.others {
+			for i := range others {
 				clusters[fmt.Sprint("other", i)] = `ring = "still"`
 			}
 			pins := func(canary, loose string) {
@@ -37,7 +34,7 @@ func TestAFailedUpgradeStandsUntilItsClusterIsRepaired(t *testing.T) {
 				assert.Contains(t, s.fails("apply", "-auto-approve"), "Helm upgrade failed")
 			}
 			pins("1.0.0", "1.0.0")
-			assert.Equal(t, c.others == 0, strings.Contains(s.apply(), `terraform_data.upgrade["b"]`), "a large call has no such records until it upgrades")
+			assert.Equal(t, others == 0, strings.Contains(s.apply(), `terraform_data.upgrade["b"]`), "a large call has no such records until it upgrades")
 			s.azure.TakeRequests()
 
 			pins("1.1.0", "1.0.0")
@@ -59,7 +56,7 @@ func TestAFailedUpgradeStandsUntilItsClusterIsRepaired(t *testing.T) {
 			assert.Equal(t, []string{"a", "b", "c", "joins"}, output[multiClusterOutputs](s, "flux").ByVersion["1.0.0"])
 			s.plansNothing()
 
-			if c.others > 0 {
+			if others > 0 {
 				s.apply("-replace=module.flux.terraform_data.tracked")
 				writes := s.azure.TakeWrites()
 				assert.Len(t, writes, 5)

@@ -52,7 +52,7 @@ func TestAnUpgradeAfterTheLastSecretWasRemovedStopsOnlyIfAzureKeptIt(t *testing.
 			call = call.with(pin("1.1.0"))
 			s.call(calls{"flux": call})
 			if !wipes {
-				s.refuses("Azure holds protected settings that the call lacks")
+				s.stops(lacksSecret)
 				s.call(calls{"flux": call.with(args{"configuration_protected_settings": `{ none = "none" }`})})
 			}
 			s.apply()

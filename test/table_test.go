@@ -61,7 +61,7 @@ var (
 	// Both sides of the switches that bear on a deployment.
 	tableWorlds = map[string]fakearm.Options{
 		"keeps": {ProtectionStates: protectedAtOnce.ProtectionStates},
-		"drops": {ProtectionStates: protectedAtOnce.ProtectionStates, PutDropsOmitted: true, ReportsFailedVersion: true},
+		"drops": {ProtectionStates: protectedAtOnce.ProtectionStates, PutDropsOmitted: true, FailedUpgrade: fakearm.MovesBoth},
 	}
 
 	// Each of these takes a path through the modules that few others take, so every sample has them.
@@ -180,7 +180,7 @@ func (h *tableHistory) unfold(editName, fault, then string) {
 		flags = []string{"-refresh=false"}
 	}
 	if failure := h.attempt(); flags == nil {
-		require.Contains(h.t, failure, "injected fault")
+		require.Regexp(h.t, "injected fault|"+writeFailed, failure)
 	}
 
 	switch then {

@@ -20,9 +20,10 @@ func TestAnUpgradeStopsBeforeItCouldWipeASecret(t *testing.T) {
 	for _, id := range bothIDs {
 		s.azure.Edit(id, func(p *fakearm.Properties) { p.Protected = secrets })
 	}
-	const stops = "Azure holds protected settings that the call lacks"
 	s.call(both(app.with(pin("1.1.0"))))
-	assert.Equal(t, 2, strings.Count(s.refuses(), stops))
+	for range 2 {
+		assert.Equal(t, 2, strings.Count(s.stops(), lacksSecret))
+	}
 
 	s.setSecrets(secrets)
 	s.call(both(withSecrets.with(pin("1.1.0"))))
@@ -31,7 +32,7 @@ func TestAnUpgradeStopsBeforeItCouldWipeASecret(t *testing.T) {
 
 	s.azure.Edit(idOf("root"), func(p *fakearm.Properties) { p.Protected = map[string]string{secretKey: "", "third": ""} })
 	s.call(both(withSecrets.with(pin("1.2.0"))))
-	assert.Contains(t, s.fails("apply", "-auto-approve"), stops, "a call with secrets of its own is stopped too")
+	assert.Contains(t, s.fails("apply", "-auto-approve"), lacksSecret, "a call with secrets of its own is stopped too")
 	s.holds("Succeeded 1.1.0", idOf("root"))
 }
 
@@ -104,7 +105,7 @@ func TestAnUpgradeThatWouldWipeASecretCanBeGivenUp(t *testing.T) {
 	s.azure.Edit(idOf("flux"), func(p *fakearm.Properties) { p.Protected = map[string]string{secretKey: secretValue} })
 	for _, version := range []string{"1.1.0", "1.0.0"} {
 		s.call(calls{"flux": pin(version)})
-		s.refuses("revert it and apply once with -replace on the record terraform_data.upgrade")
+		s.stops("revert it and apply once with -replace on the record terraform_data.upgrade")
 	}
 	s.apply("-replace=module.flux.terraform_data.upgrade")
 	assert.Empty(t, summary(s.azure.TakeWrites()))

@@ -32,16 +32,15 @@ func TestAFailedUpgradeIsRepairedByARetryOrARevert(t *testing.T) {
 	skipIfShort(t)
 	helm := fakearm.Fault{Path: "/extensions/", Failure: "Helm upgrade failed"}
 	for name, c := range map[string]struct {
-		fault                   fakearm.Fault
-		says                    string
-		reportsNew, createFirst bool
+		fault       fakearm.Fault
+		says        string
+		createFirst bool
 	}{
-		"timed out, reports new":           {fault: fakearm.Fault{Path: "/extensions/", Hangs: true}, says: "context deadline exceeded", reportsNew: true},
-		"reports old, create then destroy": {fault: helm, says: helm.Failure, createFirst: true},
-		"reports new, create then destroy": {fault: helm, says: helm.Failure, createFirst: true, reportsNew: true},
+		"timed out":           {fault: fakearm.Fault{Path: "/extensions/", Hangs: true}, says: "context deadline exceeded"},
+		"create then destroy": {fault: helm, says: helm.Failure, createFirst: true},
 	} {
 		parallel(t, name, func(t *testing.T) {
-			s := newStack(t, fakearm.Options{ReportsFailedVersion: c.reportsNew})
+			s := newStack(t, fakearm.Options{})
 			if c.createFirst {
 				s.write("first.tf", createsFirst("forward", "back", "many"))
 			}
@@ -81,12 +80,10 @@ func TestAFailedUpgradeThatLeftATaintedDeploymentIsRetried(t *testing.T) {
 	s := installed(t, fakearm.Options{}, pin("1.0.0"))
 	s.call(calls{"flux": pin("1.1.0")})
 	s.apply()
-	for _, reported := range []string{"1.0.0", "1.1.0"} {
-		s.run("taint", s.deployments()[0])
-		s.azure.Edit(idOf("flux"), func(p *fakearm.Properties) { p.Version, p.State = reported, "Failed" })
-		s.apply()
-		s.holds("Succeeded 1.1.0", idOf("flux"))
-	}
+	s.run("taint", s.deployments()[0])
+	s.azure.Edit(idOf("flux"), func(p *fakearm.Properties) { p.CurrentVersion, p.State = "1.0.0", "Failed" })
+	s.apply()
+	s.holds("Succeeded 1.1.0", idOf("flux"))
 	s.plansNothing()
 }
 

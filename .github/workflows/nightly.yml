@@ -14,16 +14,17 @@ concurrency:
 jobs:
   histories:
     runs-on: ubuntu-latest
-    timeout-minutes: 180
+    timeout-minutes: 350
     permissions:
       contents: read
     strategy:
       fail-fast: false
       matrix:
-        target: [model, table]
+        target: [model, table, table-engine, test-states]
     steps:
       - uses: actions/checkout@v6
         with:
+          fetch-depth: 0 # the state test applies an earlier commit
           persist-credentials: false
       - uses: actions/setup-go@v6
         with:

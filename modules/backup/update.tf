@@ -38,18 +38,29 @@ resource "terraform_data" "update" {
 }
 
 locals {
-  # The template starts from what Azure holds, less its status, as the Azure CLI does. ARM's union() merges objects and replaces lists.
   api_version = "2025-07-01"
   in_azure    = "reference(parameters('id'), '${local.api_version}')"
 
-  without_status = "toObject(filter(items(${local.in_azure}), lambda('item', not(contains(parameters('status'), lambdaVariables('item').key)))), lambda('item', lambdaVariables('item').key), lambda('item', lambdaVariables('item').value))"
-  held_contents  = "coalesce(first(coalesce(tryGet(${local.in_azure}.policyInfo.policyParameters, 'backupDatasourceParametersList'), createArray())), createObject())"
-  policy_info    = "createObject('policyId', parameters('policy'), 'policyParameters', createObject('backupDatasourceParametersList', createArray(union(${local.held_contents}, parameters('contents')))))"
-  updated        = "union(${local.without_status}, createObject('policyInfo', ${local.policy_info}))"
+  # The template starts from what Azure holds, and leaves out what the Azure CLI leaves out: the status, and what is empty.
+  tidy = {
+    for part, object in {
+      instance   = local.in_azure
+      source     = "${local.in_azure}.dataSourceInfo"
+      source_set = "${local.in_azure}.dataSourceSetInfo"
+      parameters = "${local.in_azure}.policyInfo.policyParameters"
+      contents   = "coalesce(first(coalesce(tryGet(${local.in_azure}.policyInfo.policyParameters, 'backupDatasourceParametersList'), createArray())), createObject())"
+    } : part => "toObject(filter(items(${object}), lambda('item', not(${local.is_left_out}))), lambda('item', lambdaVariables('item').key), lambda('item', lambdaVariables('item').value))"
+  }
+  is_left_out = "or(contains(parameters('leftOut'), lambdaVariables('item').key), equals(lambdaVariables('item').value, null()))"
+
+  # ARM's union() merges objects and replaces lists.
+  policy_parameters = "union(${local.tidy.parameters}, createObject('backupDatasourceParametersList', createArray(union(${local.tidy.contents}, parameters('contents')))))"
+  policy_info       = "createObject('policyId', parameters('policy'), 'policyParameters', ${local.policy_parameters})"
+  updated           = "union(${local.tidy.instance}, createObject('dataSourceInfo', ${local.tidy.source}, 'dataSourceSetInfo', ${local.tidy.source_set}, 'policyInfo', ${local.policy_info}))"
 
   parameters = {
-    status  = { for field in ["currentProtectionState", "protectionErrorDetails", "protectionStatus", "provisioningState"] : field => true }
-    running = { for state in local.running_states : state => true }
+    leftOut = ["currentProtectionState", "protectionErrorDetails", "protectionStatus", "provisioningState", "resourceProperties", "dataSourceInfo", "dataSourceSetInfo", "policyInfo"]
+    running = local.running_states
     policy  = local.asked_policy
 
     contents = {
@@ -89,11 +100,11 @@ module "deployment" {
         properties = "if(contains(parameters('running'), ${local.in_azure}.currentProtectionState), ${local.updated}, fail('${local.is_stopped}'))"
         tags       = "coalesce(tryGet(reference(parameters('id'), '${local.api_version}', 'Full'), 'tags'), createObject())"
       }
-      parameter_types = { status = "object", running = "object", policy = "secureString", contents = "secureObject" }
+      parameter_types = { leftOut = "array", running = "array", policy = "secureString", contents = "secureObject" }
 
-      # Azure takes 50 tags of 256 characters.
+      # Azure takes tags of 256 characters, and 24,576 bytes in all at two bytes a character.
       tags = merge([
-        for name, text in local.summary : { for i, part in regexall(".{1,256}", text) : "${name}${i == 0 ? "" : " ${i + 1}"}" => part if i < 24 }
+        for name, text in local.summary : { for i, part in regexall(".{1,256}", text) : "${name}${i == 0 ? "" : " ${i + 1}"}" => part if i < 20 }
       ]...)
     }
   }

@@ -52,12 +52,4 @@ locals {
   }
   encoded_secret = join("", [for setting, _ in local.secret : "'${setting}', base64(${local.secret_expressions[setting]})"])
   with_secret    = "union(parameters('properties'), createObject('configurationProtectedSettings', union(parameters('app'), createObject(${local.encoded_secret}))))"
-
-  # A PUT may wipe a credential that it leaves out, and only Azure knows whether it holds one. A call that
-  # signs in another way needs none. An OCI source can hold one only if it was made elsewhere.
-  signs_in         = local.c.local_auth_reference != null || try(coalesce(local.c.git.provider, "Generic") != "Generic", !var.adopting)
-  keeps_credential = nonsensitive(!local.signs_in && !try(contains(var.checks.ignore, "unmanaged_setting"), false))
-  would_wipe       = "Azure holds a credential that the call lacks, and this change could wipe it. Nothing was sent. Give it as key_vault_credentials. To drop it, apply once with unmanaged_setting in checks.ignore."
-  held_secrets     = "tryGet(reference(parameters('id'), '${local.api_version}'), 'configurationProtectedSettings')"
-  without_secret   = local.keeps_credential ? "if(empty(${local.held_secrets}), parameters('properties'), fail('${local.would_wipe}'))" : "parameters('properties')"
 }

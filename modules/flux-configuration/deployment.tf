@@ -28,6 +28,11 @@ resource "terraform_data" "contents" {
         Describe it in the call as Azure holds it, and make your changes in a later apply.
       EOT
     }
+
+    precondition {
+      condition     = !local.wipes
+      error_message = local.would_wipe
+    }
   }
 }
 

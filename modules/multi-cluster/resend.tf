@@ -32,5 +32,12 @@ module "resend" {
   resource_ids   = [for extension in local.held : extension.id]
   secrets        = local.secrets
   settings       = local.settings
-  orders         = { for ring, upgrade in local.upgrades : ring => upgrade.resend }
+
+  orders = {
+    for ring, upgrade in local.upgrades : ring => {
+      text    = upgrade.resend
+      targets = [for key, its_ring in local.ring_of : key if its_ring == ring]
+      changes = { for key, _ in local.behind : key => "${local.held_releases[key]} to ${local.asked_releases[key]}" if local.ring_of[key] == ring }
+    }
+  }
 }

@@ -11,7 +11,7 @@ locals {
   release_unknown = [for key, asked in local.asked_releases : key if nonsensitive(can([index([], asked), true][1]))]
   behind          = { for key, asked in local.asked_releases : key => true if !nonsensitive(can([index([local.held_releases[key]], asked), true][1])) }
 
-  upgrading = { for key, ring in local.ring_of : key => true if can(local.behind[key]) || can(module.resend.unsent[key]) || lookup(module.resend.ordered, ring, false) }
+  upgrading = merge(local.behind, module.resend.resends)
 
   # A record for each cluster that waits for all the extensions makes a large first plan take minutes.
   large = length(local.clusters) > 50
@@ -33,6 +33,7 @@ locals {
     for key, extension in local.held : key => {
       id        = extension.id
       upgrading = can(local.upgrading[key])
+      how       = can(module.resend.resends[key]) ? " as a resend" : ""
       from      = can(local.behind[key]) && !issensitive(local.installs[key].pin) && !issensitive(local.installs[key].train) ? " from ${nonsensitive(local.held_releases[key])}" : ""
     }
     if !local.large || !can([index([false], terraform_data.tracked.input), true][1])
@@ -42,7 +43,7 @@ locals {
 resource "terraform_data" "upgrade" {
   for_each = local.tracked
 
-  input            = each.value.upgrading ? "${plantimestamp()}${each.value.from}" : null
+  input            = each.value.upgrading ? "${plantimestamp()}${each.value.from}${each.value.how}" : null
   triggers_replace = substr(each.value.upgrading ? timestamp() : each.value.id, 0, 0)
 
   depends_on = [module.guard]
@@ -78,8 +79,6 @@ module "upgrade" {
       train    = local.installs[key].pin == null ? local.installs[key].train : try(local.upgrades[local.ring_of[key]].release_train, null)
       location = try(coalesce(local.upgrades[local.ring_of[key]].location), local.location)
       settings = local.installs[key].settings
-
-      secrets_resent_at = module.resend.secrets_resent_at[key]
     }
   }
 }

@@ -8,11 +8,6 @@ output "unsent" {
   value       = local.unsent
 }
 
-output "secrets_resent_at" {
-  description = "By target, the times of the plans that took over secrets which an update had failed to send."
-  value       = { for target, times in local.times_of : target => [for time in times : local.taken_over_at[time] if can(local.taken_over_at[time])] }
-}
-
 output "unconfirmed" {
   description = "The targets whose last update did not finish, and which this plan does not edit. Empty at apply."
   value       = sort(local.unconfirmed)
@@ -23,7 +18,7 @@ output "unfinished" {
   value       = length(local.unconfirmed) == 0 ? [] : local.is_retried ? [] : sort(local.unconfirmed)
 }
 
-output "ordered" {
-  description = "By label, whether the order is new."
-  value       = { for label, _ in var.orders : label => try(terraform_data.order[label].input == plantimestamp(), false) }
+output "resends" {
+  description = "The targets that a deployment must send whole, for an order or for their secrets, as keys."
+  value       = merge(local.unsent, { for target in local.ordered : target => true })
 }

@@ -35,8 +35,8 @@ variable "settings" {
 }
 
 variable "orders" {
-  description = "By a label of the caller's choice, its `resend`, or null."
-  type        = map(string)
+  description = "By a label of the caller's choice: the `text` of its `resend` or null, its `targets`, and the `changes` of release that this plan makes, by target."
+  type        = map(object({ text = string, targets = list(string), changes = map(string) }))
   default     = {}
   nullable    = false
 }

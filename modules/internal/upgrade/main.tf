@@ -13,7 +13,7 @@ locals {
         { for namespace in compact([e.held.target_namespace]) : "namespace" => { targetNamespace = namespace } },
       )
 
-      configurationSettings          = e.settings
+      configurationSettings          = merge(local.left_to_others[label], e.settings)
       configurationProtectedSettings = var.protected_settings[label]
     }
   }
@@ -25,12 +25,25 @@ locals {
   }
 
   changes = { for label, e in var.extensions : label => "${coalesce(e.held.version, e.held.release_train, "Stable")} to ${coalesce(e.pin, e.train)}" }
+}
 
-  # The provider reads the keys back after its own update, so the answer waits for that.
-  holds_other_keys = {
-    for label, e in var.extensions :
-    label => "${substr(var.after_update, 0, 0)}${length(setsubtract(keys(coalesce(e.held.configuration_settings, {})), keys(e.settings)))}" != "0"
+locals {
+  # The provider reads the extension back after its own update. So what follows is unknown in a plan that has such an update.
+  after_update = { for label, e in var.extensions : label => [e.held][length(substr(var.after_update, 0, 0))] }
+
+  other_keys = { for label, held in local.after_update : label => nonsensitive(setsubtract(keys(coalesce(held.configuration_settings, {})), keys(var.extensions[label].settings))) }
+
+  # The public settings that are sent as Azure holds them: those in checks.ignore, or all if that has the rule.
+  ignored = toset(nonsensitive(compact(var.ignore)))
+  left_to_others = {
+    for label, keys in local.other_keys : label => {
+      for key in keys : key => local.after_update[label].configuration_settings[key] if contains(local.ignored, key) || contains(local.ignored, "unmanaged_setting")
+    }
   }
+
+  # ARM refuses to read a Failed resource, so a deployment that may have to repair its target does not look for secrets first.
+  pin_is_not_running = { for label, held in local.after_update : label => nonsensitive(!contains(["", try(coalesce(held.current_version), "")], try(coalesce(held.version), ""))) }
+  repairs            = { for label, e in var.extensions : label => endswith(e.record, " as a resend") ? true : local.pin_is_not_running[label] }
 }
 
 module "deployment" {
@@ -43,25 +56,23 @@ module "deployment" {
   targets = {
     for label, e in var.extensions : label => {
       id       = "${e.held.cluster_id}/providers/Microsoft.KubernetesConfiguration/extensions/${e.held.name}${substr(e.held.id, 0, 0)}" # a mock provider makes up its own
-      record   = e.record
+      record   = trimsuffix(e.record, " as a resend")
       asked    = coalesce(e.pin, e.train)
       title    = "${basename(e.held.cluster_id)} ${nonsensitive(issensitive(local.changes[label]) ? "sensitive" : local.changes[label])}"
       location = e.location
-      report   = nonsensitive(e.pin == null || local.holds_other_keys[label]) ? local.report : null # it would lengthen the next upgrade's plan
+      report   = nonsensitive(e.pin == null || length(local.other_keys[label]) > 0) ? local.report : null # it would lengthen the next upgrade's plan
 
-      # An update of the secrets replaces them whole, and so does the deployment that takes over from one that failed.
       members = merge(
-        { properties = contains(e.secrets_resent_at, split(" ", e.record)[0]) ? local.sent : local.sent_unless_it_wipes },
+        { properties = local.repairs[label] ? "parameters('properties')" : local.sent_unless_it_wipes },
         { for member in nonsensitive(keys(local.plans[label])) : member => "parameters('${member}')" },
       )
-      parameter_types = { for name in nonsensitive(concat(["properties", "ignored"], keys(local.plans[label]))) : name => "secureObject" }
+      parameter_types = { for name in nonsensitive(concat(["properties"], keys(local.plans[label]))) : name => "secureObject" }
     }
   }
 
   parameters = {
     for label, properties in local.properties : label => jsonencode(merge(local.plans[label], {
       properties = { value = { for field, value in properties : field => value if value != null } }
-      ignored    = { value = { for key in local.ignored : key => true } }
     }))
   }
 }

@@ -7,5 +7,5 @@ output "versions" {
 
 output "kept_keys" {
   description = "The public keys outside the call that Azure may hold after the deployment."
-  value       = { for label, report in module.deployment.reports : label => concat(try(jsondecode(report).kept, []), tolist(local.ignored)) }
+  value       = { for label, report in module.deployment.reports : label => concat(try(jsondecode(report).kept, []), keys(local.left_to_others[label])) }
 }

@@ -3,9 +3,8 @@ variable "extensions" {
     What to send, by label.
 
     - `held`: the resource.
-    - `record`: the time of the plan that had to send it, and "from <release>" if that plan changed the release.
+    - `record`: the time of the plan that had to send it, then "from <release>" if that plan changed the release, then "as a resend" if it is one.
     - `train`: with a pin, null means Azure's.
-    - `secrets_resent_at`: from ../resend.
   EOT
   type = map(object({
     held = object({
@@ -14,6 +13,7 @@ variable "extensions" {
       cluster_id        = string
       extension_type    = string
       version           = string
+      current_version   = string
       release_train     = string
       release_namespace = string
       target_namespace  = string
@@ -26,8 +26,6 @@ variable "extensions" {
     train    = string
     location = string
     settings = map(string)
-
-    secrets_resent_at = list(string)
   }))
   nullable = false
 }

@@ -41,8 +41,8 @@ var (
 	suspensionShows      = reliedOn("A suspension made in Azure shows in the plan", "Correct modules/flux-configuration/drift.tf.")
 	argoInstalls         = reliedOn("modules/argocd installs", "Correct its settings.")
 	weeklyPolicy         = reliedOn("A weekly policy is accepted", "Take 168 out of the intervals in modules/backup/checks.tf.")
-	repairsExtension     = reliedOn("An apply repairs a Failed extension", "A retry cannot read it. Correct modules/internal/upgrade/expressions.tf.")
-	repairsConfiguration = reliedOn("An apply repairs a Failed configuration", "A retry cannot read it. Correct modules/flux-configuration/credentials.tf.")
+	repairsExtension     = reliedOn("An apply repairs a Failed extension", "Correct modules/internal/upgrade, and After a failure in docs/upgrades.md.")
+	repairsConfiguration = reliedOn("An apply repairs a Failed configuration", "Correct modules/flux-configuration/held_credential.tf.")
 	contentsInPlace      = reliedOn("A change of the namespaces keeps the instance and all else that it holds", "Correct modules/backup/update.tf.")
 
 	createsAfterSoftDelete = assumed("A soft-deleted instance can be created again", no, "Take the warning of soft delete out of modules/backup.")
@@ -54,7 +54,7 @@ var (
 	putStatus              = assumed("The status of a PUT over an extension", "200", correctTheStandIn)
 	putKeepsSecrets        = assumed("That PUT keeps omitted protected settings", yes, correctTheStandIn)
 	putKeepsScope          = assumed("The namespace after a PUT with no scope", "flux-system", flip("ResetsOmittedScope"))
-	failedPutPins          = assumed("A failed PUT leaves its version as the pin", no, flip("ReportsFailedVersion"))
+	failedUpgradeReports   = assumed("The versions after a failed upgrade", "version: new, currentVersion: old", "A retry needs resend. Say so in docs/upgrades.md, and change the default of FailedUpgrade.")
 	failedPatchStays       = assumed("A failed PATCH stores its settings", yes, flip("DropsFailedPatch"))
 	emptyMapWipes          = assumed("A PATCH with an empty protected map empties it", no, flip("EmptyMapWipes")+" Correct docs/upgrades.md.")
 	secondStatus           = assumed("The status of a second install of one type", "400", correctTheStandIn)
@@ -73,7 +73,7 @@ var (
 		listsSecretKeys, rollsBack, stopsBeforeWipe, healthQueryFinds, oddStaysText, nullMapKeeps, secretsReplaced,
 		listsCredential, tokenSignsIn, appSignsIn, plansClean, suspensionShows, argoInstalls, repairsExtension, repairsConfiguration,
 		letterCaseKept, trainOfAPin, identityHasMore, removedKeyStays, resendRemovesKey, putStatus, putKeepsSecrets, putKeepsScope,
-		failedPutPins, failedPatchStays, emptyMapWipes, secondStatus, parallelInstalls, failedWaitCode, afterFailedWait,
+		failedUpgradeReports, failedPatchStays, emptyMapWipes, secondStatus, parallelInstalls, failedWaitCode, afterFailedWait,
 		patchModeReadsAs, upgradeResetsMode, graphHasVersion,
 	}
 	BackupQuestions = []Question{weeklyPolicy, contentsInPlace, stateAtCreate, createsAfterSoftDelete}

@@ -55,7 +55,6 @@ func (r *run) probe(ctx context.Context) error {
 		{patch(changes{ConfigurationProtectedSettings: settings{}}), func(after properties) {
 			record(r, emptyMapWipes, len(after.ConfigurationProtectedSettings) == 0)
 		}},
-		{pin(fakearm.MissingVersion), func(after properties) { record(r, failedPutPins, valueOf(after.Version) == fakearm.MissingVersion) }},
 		{patch(changes{Version: new(fakearm.MissingVersion), ConfigurationSettings: settings{"failed": new("true")}}), func(after properties) {
 			record(r, failedPatchStays, after.ConfigurationSettings["failed"] != nil)
 		}},

@@ -51,7 +51,10 @@ func (r *run) upgrade(ctx context.Context) error {
 	if err := r.moveTo(ctx, r.newest); err != nil {
 		return err
 	}
-	r.verify(rollsBack, r.moveTo(ctx, r.previous))
+	failure := r.moveTo(ctx, r.previous)
+	if r.verify(rollsBack, failure); failure != nil {
+		r.Resend = "after the rollback"
+	}
 	if err := r.moveTo(ctx, ""); err != nil {
 		return err
 	}
@@ -75,7 +78,7 @@ func (r *run) moveTo(ctx context.Context, pin string) error {
 	return nil
 }
 
-// repair fails an upgrade with a version that does not exist, and reverts it. The template then reads a Failed extension.
+// repair fails an upgrade with a version that does not exist, and reverts it. Unless the versions show the failure, that takes a resend.
 func (r *run) repair(ctx context.Context) error {
 	if r.moveTo(ctx, fakearm.MissingVersion) == nil {
 		return errors.New("a version that does not exist was installed")
@@ -84,10 +87,18 @@ func (r *run) repair(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	failure := r.moveTo(ctx, r.newest)
-	if valueOf(valueOf(broken.Properties).ProvisioningState) != "Failed" {
-		return failure // Azure refused the version outright, so the question stays open
+	held := valueOf(broken.Properties)
+	if valueOf(held.ProvisioningState) != "Failed" {
+		return r.moveTo(ctx, r.newest) // Azure refused the version outright, so the questions stay open
 	}
+	age := func(reported *string) string {
+		return cmp.Or(map[string]string{fakearm.MissingVersion: "new", r.newest: "old"}[valueOf(reported)], fmt.Sprintf("%q", valueOf(reported)))
+	}
+	record(r, failedUpgradeReports, "version: "+age(held.Version)+", currentVersion: "+age(held.CurrentVersion))
+	if valueOf(held.Version) == valueOf(held.CurrentVersion) {
+		r.Resend = "after the upgrade"
+	}
+	failure := r.moveTo(ctx, r.newest)
 	repaired, err := r.read(ctx, "flux")
 	if state := valueOf(valueOf(repaired.Properties).ProvisioningState); state != "Succeeded" {
 		failure = errors.Join(failure, fmt.Errorf("the extension is still %s", state))
