@@ -1,6 +1,5 @@
 # The extension ignores every change that would reinstall it, and main.tf refuses a call that differs
 # from Azure. The two records here let a reinstall through when prevent_replacement is off.
-# docs/internals.md explains can([index(…), true][1]), the test for an unknown value.
 
 locals {
   # What Azure cannot change in place. A call that names no namespace takes any.

@@ -1,5 +1,3 @@
-# docs/internals.md explains can([index(…), true][1]), the test for an unknown value.
-
 locals {
   # The ID is rebuilt from its parts because Azure prints "resourcegroups", which the provider refuses.
   id_parts   = split("/", var.cluster_id)

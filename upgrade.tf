@@ -1,5 +1,4 @@
 # The provider can change a release only by reinstalling, so a deployment asks Azure to do it in place.
-# docs/internals.md explains can([index(…), true][1]), the test for an unknown value.
 
 module "resend" {
   source = "./modules/internal/resend"

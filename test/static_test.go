@@ -50,17 +50,6 @@ func TestEveryModuleAndExampleValidates(t *testing.T) {
 	}
 }
 
-func TestEveryFileThatTestsForAnUnknownValuePointsToTheExplanationOnce(t *testing.T) {
-	t.Parallel()
-	files, err := workspace.ProductFiles()
-	require.NoError(t, err)
-	for _, file := range files {
-		if text := read(t, file); filepath.Ext(file) == ".tf" && strings.Contains(text, "can([index(") {
-			assert.Equal(t, 1, strings.Count(text, "docs/internals.md explains can([index("), file)
-		}
-	}
-}
-
 // publicModules lists the folders that users call.
 func publicModules(t *testing.T) []string {
 	t.Helper()

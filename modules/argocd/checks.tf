@@ -1,5 +1,3 @@
-# docs/internals.md explains can([index(…), true][1]), the test for an unknown value.
-
 module "inputs" {
   source = "../internal/inputs"
 

@@ -1,5 +1,3 @@
-# docs/internals.md explains can([index(…), true][1]), the test for an unknown value.
-
 locals {
   shared = {
     for switch, default in { vault_on_account_enabled = true, vault_on_container_enabled = false, vault_on_snapshots_enabled = true, cluster_on_snapshots_enabled = true } :

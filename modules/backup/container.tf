@@ -1,6 +1,5 @@
 # The storage container holds the recovery points. It is a setting of the extension, so the provider would change it by an
 # ordinary update, and a plan cannot read Azure's value. Two records remember it.
-# docs/internals.md explains can([index(…), true][1]), the test for an unknown value.
 
 locals {
   container = lower(join("/", compact([for key in ["config.storageAccount", "bucket"] : merge(local.derived, var.configuration_settings)["configuration.backupStorageLocation.${key}"]])))

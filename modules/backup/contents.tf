@@ -1,5 +1,4 @@
 # Compares the call's contents and policy with the instance in Azure, and says what an update would change.
-# docs/internals.md explains can([index(…), true][1]), the test for an unknown value.
 
 locals {
   # Null while there is no instance, or the plan creates it.

@@ -1,6 +1,5 @@
 # Gives the inputs of type any their exact types, and finds what is wrong with them.
 # A list that is unknown at plan is passed over.
-# docs/internals.md explains can([index(…), true][1]), the test for an unknown value.
 
 module "types" {
   source = "../internal/types"

@@ -4,8 +4,6 @@
 # - kept: remembers that the call had an instance or a policy, so that a switch cannot drop one.
 #
 # Both follow the record identity, which changes when the call names another instance or policy.
-#
-# docs/internals.md explains can([index(…), true][1]), the test for an unknown value.
 
 locals {
   # A switch that is unknown at plan leaves the guard on.

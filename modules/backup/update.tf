@@ -1,5 +1,4 @@
 # The provider can change an instance only by deleting it, so a deployment asks Azure to do it in place, as the root module's upgrade does.
-# docs/internals.md explains can([index(…), true][1]), the test for an unknown value.
 
 locals {
   # The states in which a PUT changes the contents and nothing else. In any other it could resume a backup that was stopped.

@@ -1,5 +1,3 @@
-# docs/internals.md explains can([index(…), true][1]), the test for an unknown value.
-
 output "findings" {
   description = "What is probably wrong, as a list of `{ rule, message }` sorted by rule."
   value = tolist(flatten([

@@ -1,5 +1,4 @@
 # Rules about the type, the name and the namespace. Each gives a list of messages.
-# docs/internals.md explains can([index(…), true][1]), the test for an unknown value.
 
 locals {
   # For a type with no file, its stem, and each known type by its own: lower case, without separators or "microsoft".

@@ -1,7 +1,6 @@
 # Dapr cannot change these settings once it is installed, yet the provider would plan an ordinary update, and a plan cannot
 # read Azure's values. So two records follow the call, and the guard refuses a plan that changes both a record and the
 # extension. If the extension has no change, Azure already holds the new values.
-# docs/internals.md explains can([index(…), true][1]), the test for an unknown value.
 
 locals {
   # Microsoft names the first two groups. The scheduler's are in a volume claim template, which Kubernetes cannot change.

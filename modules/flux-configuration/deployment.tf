@@ -1,5 +1,3 @@
-# docs/internals.md explains can([index(…), true][1]), the test for an unknown value.
-
 # The time of the last plan that had to send the contents. The deployment is keyed by it, so
 # one that failed is missing from the state, and each apply tries it again.
 resource "terraform_data" "contents" {

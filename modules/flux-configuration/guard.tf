@@ -1,5 +1,3 @@
-# docs/internals.md explains can([index(…), true][1]), the test for an unknown value.
-
 locals {
   placement = { name = var.name, cluster_id = local.cluster_id, namespace = coalesce(local.c.namespace, var.name), scope = local.c.scope }
 }

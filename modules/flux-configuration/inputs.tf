@@ -1,5 +1,3 @@
-# docs/internals.md explains can([index(…), true][1]), the test for an unknown value.
-
 locals {
   # For messages and keys, which must be known at plan.
   label = can([index([], var.name), true][1]) ? "unknown-until-apply" : nonsensitive(var.name)

@@ -1,5 +1,3 @@
-# docs/internals.md explains can([index(…), true][1]), the test for an unknown value.
-
 # A configuration ignores every change that would replace it, so a call that differs from Azure is refused here.
 module "guard" {
   source = "../internal/guard"

@@ -1,5 +1,4 @@
 # Notices an update of a configuration that failed. No deployment can send one again, but any edit sends it whole.
-# docs/internals.md explains can([index(…), true][1]), the test for an unknown value.
 
 locals {
   # -refresh-only finds only those in the state.

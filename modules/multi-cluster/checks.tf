@@ -1,5 +1,3 @@
-# docs/internals.md explains can([index(…), true][1]), the test for an unknown value.
-
 locals {
   unknown_rings = nonsensitive(setunion(
     setsubtract(compact([for cluster in local.clusters : cluster.ring]), keys(var.rings)),

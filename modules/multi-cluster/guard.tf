@@ -1,5 +1,4 @@
 # As in the root module: the extensions ignore every change that would reinstall them, and a call that differs from Azure is refused.
-# docs/internals.md explains can([index(…), true][1]), the test for an unknown value.
 
 locals {
   # What Azure cannot change in place, besides the cluster. A call that names no namespace takes any.

@@ -3,8 +3,6 @@
 #
 # - no key leaves, or
 # - one key leaves, one joins, and the call then has another set of clusters.
-#
-# docs/internals.md explains can([index(…), true][1]), the test for an unknown value.
 
 locals {
   size = length(local.ring_of)

@@ -1,5 +1,4 @@
 # Notices an update that failed. What all clusters share is under the label "", so that one edit changes one record.
-# docs/internals.md explains can([index(…), true][1]), the test for an unknown value.
 
 locals {
   # Each is also true if a map is unknown at plan.

@@ -1,5 +1,4 @@
 # As in the root module, with a record for each cluster, so that one cluster's upgrade never hides another's failure.
-# docs/internals.md explains can([index(…), true][1]), the test for an unknown value.
 
 locals {
   upgrades = { for ring in nonsensitive(keys(var.upgrades)) : ring => merge({ location = null, release_train = null, resend = null }, var.upgrades[ring]) if nonsensitive(var.upgrades[ring] != null) }

@@ -1,5 +1,4 @@
 # Rules that compare the settings with the type's file.
-# docs/internals.md explains can([index(…), true][1]), the test for an unknown value.
 
 locals {
   allowed_values = merge({ for key in var.entry.booleans : key => ["true", "false"] }, var.entry.choices)

@@ -1,5 +1,4 @@
 # Finds a secret among the public settings: as a whole value, or as a line of one. Both rules let a pointer through.
-# docs/internals.md explains can([index(…), true][1]), the test for an unknown value.
 
 locals {
   # A value that only says where a secret is. A hash such as bcrypt's has a second dollar sign, and base64 has capitals, so neither fits.

@@ -1,6 +1,5 @@
 # PUTs resources and waits, each by a subscription-level deployment, whose destroy deletes
 # only its entry in the history. The resource-group variant would delete what it deployed.
-# docs/internals.md explains can([index(…), true][1]), the test for an unknown value.
 
 locals {
   times = { for label, target in var.targets : label => split(" ", target.record)[0] }

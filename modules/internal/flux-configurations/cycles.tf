@@ -1,6 +1,5 @@
 # HCL has no loop that repeats until nothing changes. Each local follows paths of depends_on
 # twice as long as the one before, so cycles of up to 32 steps are found.
-# docs/internals.md explains can([index(…), true][1]), the test for an unknown value.
 
 locals {
   waits_for = {

@@ -1,5 +1,4 @@
 # Gives Flux configurations their exact type, and finds what is wrong with them.
-# docs/internals.md explains can([index(…), true][1]), the test for an unknown value.
 
 locals {
   # Empty means absent. coalesce() fails for null and "", and passes a value that is unknown at plan.

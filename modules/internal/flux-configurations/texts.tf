@@ -1,5 +1,4 @@
 # The texts that have a format, each with its section of ../inputs/formats.yaml.
-# docs/internals.md explains can([index(…), true][1]), the test for an unknown value.
 
 locals {
   # How each configuration signs in. A value that is unknown at plan counts.

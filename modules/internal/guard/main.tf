@@ -1,8 +1,6 @@
 # Refuses a call that differs from resources which ignore every change that would replace them. If this
 # check broke, the change would only be left undone. It is no postcondition, because "self" fails under
 # -refresh-only for an instance that is not in the state.
-#
-# docs/internals.md explains can([index(…), true][1]), the test for an unknown value.
 
 locals {
   # None, if an import finds nothing in the state.

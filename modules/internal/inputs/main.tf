@@ -1,6 +1,5 @@
 # Terraform drops an unknown field while it converts a value to an object type, before any validation sees it.
 # So a nested input is declared as any, and has its exact type one call inside. What the conversion lost is unknown.
-# docs/internals.md explains can([index(…), true][1]), the test for an unknown value.
 
 locals {
   lost = nonsensitive(flatten([

@@ -1,5 +1,3 @@
-# docs/internals.md explains can([index(…), true][1]), the test for an unknown value.
-
 locals {
   # The rules that fail under the level "error": a leak, a lost value, and what cannot work. Every other is a guess.
   certain = [

@@ -1,7 +1,6 @@
 # After a failed update the provider records secrets that never arrived, and Azure never returns them to show that.
 # So one record is written before they are sent, and one afterwards. A plan that writes only the second follows a failure.
 # Each holds the time of the plan that wrote it.
-# docs/internals.md explains can([index(…), true][1]), the test for an unknown value.
 
 locals {
   secret_digests = { for label, secrets in var.secrets : label => nonsensitive(sha256(secrets)) }

@@ -1,7 +1,6 @@
 # If Azure stores an update and Helm then fails, Azure agrees with the call, and the provider plans nothing more. So one record
 # follows the settings before they are sent, and one afterwards. A plan that changes only the second follows a failure.
 # They are updated in place, so that an edit destroys nothing.
-# docs/internals.md explains can([index(…), true][1]), the test for an unknown value.
 
 # A plan prints the digests, which without this could confirm a guess at a sensitive value.
 resource "terraform_data" "salt" {
