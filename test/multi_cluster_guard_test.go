@@ -53,6 +53,7 @@ func TestARenameBesideASwapIsRefusedAndTwoAppliesPass(t *testing.T) {
 	for _, clusters := range []map[string]string{
 		{"a": "", "d": "", "sea": at("c")},
 		{"a": "", "b": "", "sea": at("c")},
+		{"a": "", "b": "", "sea": "cluster_id = " + afterApply(fakearm.ClusterID("c"))},
 		{"one": at("a"), "two": at("b"), "sea": at("c")},
 		{"a": "", "d": "", "e": ""},
 	} {

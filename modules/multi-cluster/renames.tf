@@ -2,7 +2,7 @@
 # A plan cannot read the keys that leave. So a new key may install only where a rename is ruled out:
 #
 # - no key leaves, or
-# - one key leaves, one joins, and the call then has another set of clusters.
+# - one key leaves, one joins, and the call then has another set of clusters, all known at plan.
 
 locals {
   size = length(local.ring_of)
@@ -41,10 +41,13 @@ locals {
     } : name => can([index([], record.id), true][1]) ? "create" : can([index([], record.output), true][1]) ? "update" : can(record.id) ? "none" : "absent"
   }
 
+  # An ID that is unknown at plan may be that of the cluster which leaves.
+  roster_is_unknown = can([index([], terraform_data.roster.input), true][1])
+
   is_no_rename = anytrue([
     local.action_on.roster == "create" && length(local.installed) == 0,
     local.action_on.staying == "update",
-    local.action_on.size == "none" && local.changing == 1 && local.action_on.roster == "update",
+    local.action_on.size == "none" && local.changing == 1 && local.action_on.roster == "update" && !local.roster_is_unknown,
   ])
 
   # With a moved block, a new key installs nothing.
