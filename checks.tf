@@ -37,13 +37,6 @@ module "report_after_apply" {
   clusters = [local.id_parts[8]]
   checks   = var.checks
 
-  findings = [
-    for _ in local.sends ? [] : module.resend.unfinished : {
-      rule    = "unfinished_update"
-      message = "The last apply that changed the settings did not finish. Azure has stored them, so no plan will send them again, and the extension may be Failed. Correct the settings, or send them again with upgrade = { resend = \"${formatdate("YYYY-MM-DD hh:mm", plantimestamp())}\" }. If Azure reports Succeeded, let this finding through for one apply."
-    }
-  ]
-
   kept = {
     for label in length(local.kept) > 0 ? [""] : [] : label => {
       keys      = keys(local.kept)

@@ -1,17 +1,29 @@
 # The provider can change a release only by reinstalling, so a deployment asks Azure to do it in place.
 
+locals {
+  # Each is also true if the map is unknown at plan.
+  has_settings = nonsensitive(can([keys(local.settings)[0], true][1]))
+  has_secrets  = nonsensitive(can([keys(var.configuration_protected_settings)[0], true][1]))
+
+  updating = can([index([], data.azurerm_client_config.after_apply.id), true][1])
+}
+
 module "resend" {
   source = "./modules/internal/resend"
 
   first_attempts = { this = try(tostring(terraform_data.identity.triggers_replace), "") }
-  installing     = local.installing ? ["this"] : []
-  updating       = can([index([], data.azurerm_client_config.after_apply.id), true][1])
-  resource_ids   = [azurerm_kubernetes_cluster_extension.this.id]
+  ids            = { this = azurerm_kubernetes_cluster_extension.this.id }
+  updating       = local.updating
+  secrets        = { for label in ["this"] : label => jsonencode(var.configuration_protected_settings) if local.has_secrets }
+  settings       = { for label in ["this"] : label => local.settings if local.has_settings }
   orders         = { this = { text = try(var.upgrade.resend, null), targets = ["this"], changes = local.behind ? { this = "${local.held_release} to ${local.release}" } : {} } }
+  checks         = var.checks
 
-  # Each only if the map has a key, or is unknown at plan.
-  secrets  = { for label in ["this"] : label => jsonencode(var.configuration_protected_settings) if nonsensitive(can([keys(var.configuration_protected_settings)[0], true][1])) }
-  settings = { for label in ["this"] : label => jsonencode(local.settings) if nonsensitive(can([keys(local.settings)[0], true][1])) }
+  read = {
+    kind     = { type = "Microsoft.KubernetesConfiguration/extensions", api_version = "2024-11-01" }
+    location = try(var.upgrade.location, null)
+    after    = jsonencode(module.upgrade[*].versions)
+  }
 }
 
 locals {

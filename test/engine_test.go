@@ -17,6 +17,7 @@ var engineHistories = map[string]func(*stack){
 	"a failed upgrade is retried and reverted":     retriesAndRevertsAnUpgrade,
 	"a resend repairs, also after it failed":       repairsByAResend,
 	"a failed install is imported and resent":      repairsAFailedInstall,
+	"a fleet is read, Failed and then healthy":     asksAboutAFleet,
 	"keys that differ in letter case":              sendsKeysInEitherCase,
 	"a failed sync is corrected":                   correctsAFailedSync,
 	"an instance is changed, but not while Failed": changesAnInstanceUnlessItIsFailed,

@@ -42,46 +42,6 @@ func TestAFirstSecretIsSentAgainAfterATargetAndUnderCreateBeforeDestroy(t *testi
 	s.plansNothing()
 }
 
-func TestAPlainRetryOfARefusedWriteNeedsNoDeployment(t *testing.T) {
-	t.Parallel()
-	skipIfShort(t)
-	s := newStack(t, fakearm.Options{})
-	s.setSecrets(map[string]string{secretKey: secretValue})
-	for _, step := range []struct{ value, method string }{{"1", http.MethodPut}, {"2", http.MethodPatch}} {
-		call := withSecrets.with(setting(step.value))
-		s.call(calls{"root": call, "many": multiCluster(map[string]string{"one": "", "two": ""}, call)})
-		s.azure.Inject(fakearm.Fault{Method: step.method, Path: "/root/", Status: http.StatusForbidden}, fakearm.Fault{Method: step.method, Path: "/one/", Status: http.StatusForbidden})
-		s.fails("apply", "-auto-approve")
-		s.azure.TakeRequests()
-		s.apply()
-		assert.ElementsMatch(t, []string{step.method + " extensions/root", step.method + " extensions/flux"}, s.readsNoDeploymentOrGroup())
-		s.plansNothing()
-	}
-}
-
-func TestAFailedUpdateStandsUntilItIsSentAgainOrLetThrough(t *testing.T) {
-	t.Parallel()
-	skipIfShort(t)
-	s := newStack(t, fakearm.Options{})
-	fleet := func(one, two string, more args) {
-		s.call(calls{"flux": multiCluster(map[string]string{"one": "configuration_settings = { b = " + one + " }", "two": "configuration_settings = { b = " + two + " }"}, setting("1").with(more))})
-	}
-	fleet("1", "1", nil)
-	s.apply()
-	fleet("2", "1", nil)
-	s.azure.Inject(helmFails)
-	s.fails("apply", "-auto-approve")
-
-	fleet("2", "2", nil)
-	s.refuses("[unfinished_update]", "may be Failed on: one.", `upgrades = { "default" = { resend = "`)
-
-	fleet("2", "2", args{"checks": `{ ignore = ["unfinished_update"] }`})
-	s.apply()
-	assert.Equal(t, []string{"PATCH extensions/flux"}, s.readsNoDeploymentOrGroup())
-	fleet("2", "2", nil)
-	s.plansNothing()
-}
-
 func TestAFailedRotationIsSentAgainOnlyToTheClustersThatHaveTheSecret(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)
@@ -111,7 +71,7 @@ func TestAFluxCredentialThatArrivedCanBeLetThrough(t *testing.T) {
 
 	s.call(calls{"flux": call.with(args{"checks": `{ ignore = ["unsent_secret"] }`})})
 	s.apply()
-	assert.Equal(t, []string{"PUT fluxConfigurations/q"}, summary(s.azure.TakeWrites()))
+	assert.Equal(t, []string{"PUT fluxConfigurations/q"}, summary(matching(s.azure.TakeWrites(), "/fluxConfigurations/")))
 	s.call(calls{"flux": call})
 	s.plansNothing()
 }

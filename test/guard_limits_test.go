@@ -128,5 +128,5 @@ func TestACallKeepsRecordsOnlyForWhatItUses(t *testing.T) {
 	s.call(calls{"minimal": {}, "flux": fluxWith("flux", fmt.Sprintf("{ apps = %s, infra = %[1]s }", pruning("")), nil)})
 	plan := s.plan()
 	assert.Len(t, plan.records("minimal"), 4)
-	assert.Len(t, plan.records("flux"), 4+3+3+2*4, "the root's, three for its settings, three for all configurations and four for each")
+	assert.Len(t, plan.records("flux"), 4+5+4+2*3, "the root's, five for its settings, four for all configurations and three for each")
 }

@@ -83,7 +83,6 @@ module "deployment" {
 
   kind       = { type = "Microsoft.DataProtection/backupVaults/backupInstances", api_version = local.api_version }
   located_by = [module.extension.cluster_id]
-  timeout    = null
   parameters = { this = jsonencode({ for name, value in local.parameters : name => { value = value } }) }
 
   targets = {

@@ -104,11 +104,11 @@ resource "azurerm_kubernetes_flux_configuration" "this" {
     }
   }
 
-  depends_on = [module.extension.id, module.identity, terraform_data.rules, module.resend.sent_ids]
+  depends_on = [module.extension.id, module.identity, module.resend.sent_ids]
 
   lifecycle {
     ignore_changes       = [name, cluster_id, namespace, scope]
-    replace_triggered_by = [terraform_data.replace[each.key].input[0]]
+    replace_triggered_by = [terraform_data.replace.input[each.key][0]]
 
     precondition {
       condition     = length(local.sources[each.key]) == 1

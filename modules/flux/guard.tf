@@ -8,6 +8,7 @@ module "guard" {
   }
 
   adopting = var.adopting
+  refusals = [module.report_unsent.verdict.passed ? "" : module.report_unsent.verdict.message]
 
   resources = {
     for name, c in local.configurations : name => {
@@ -17,7 +18,7 @@ module "guard" {
         for field, asked in { name = name, cluster_id = module.extension.cluster_id, namespace = coalesce(c.namespace, name), scope = c.scope } :
         field => [azurerm_kubernetes_flux_configuration.this[name][field], asked]
       }
-    } if can([azurerm_kubernetes_flux_configuration.this[name].id, true][1]) # -refresh-only finds only those in the state
+    } if local.is_held[name]
   }
 }
 
@@ -30,17 +31,44 @@ resource "terraform_data" "identity" {
   # When the call first tried to create it, for module.resend.
   triggers_replace = plantimestamp()
 
+  depends_on = [module.extension.id, module.identity]
+
   lifecycle {
     ignore_changes = [triggers_replace]
   }
 }
 
-# An unknown list replaces the configuration. The root module's record explains how.
-resource "terraform_data" "replace" {
-  for_each = local.configurations
+locals {
+  # A switch that is unknown at plan leaves the guard on.
+  switch_is_unknown = can([index([], var.prevent_replacement || var.adopting), true][1])
+  guarded           = local.switch_is_unknown ? true : nonsensitive(var.prevent_replacement || var.adopting)
 
-  input = compact([
-    can([index([], "${var.prevent_replacement || var.adopting} ${terraform_data.identity[each.key].id}"), true][1]) ? "" :
-    nonsensitive(var.prevent_replacement || var.adopting) ? "" : substr(terraform_data.identity[each.key].output, 0, 0)
-  ])
+  is_new = { for name, _ in local.configurations : name => can([index([], terraform_data.identity[name].id), true][1]) }
+}
+
+# With the guard off, each configuration has a list here. An unknown list replaces it, as the root module's record explains.
+resource "terraform_data" "replace" {
+  input = tomap({ for name, is_new in local.is_new : name => compact([is_new ? "" : try(substr(terraform_data.identity[name].output, 0, 0), "")]) if !local.guarded })
+
+  # The configurations wait for this record and the extension does not, so that a configuration can name something
+  # that is itself made after the extension.
+  lifecycle {
+    precondition {
+      condition     = module.report.verdict.passed
+      error_message = module.report.verdict.message
+    }
+
+    precondition {
+      condition     = local.credentials_are_whole
+      error_message = "credentials has an entry that is incomplete or of two kinds. Give https_user with https_key (and https_ca_cert if needed), or ssh_private_key, or bucket_access_key with bucket_secret_key, or blob_account_key, or blob_sas_token."
+    }
+
+    precondition {
+      condition = alltrue([
+        for name, fields in local.given :
+        contains(try(local.sources[name], []), startswith(fields[0], "bucket") ? "bucket" : startswith(fields[0], "blob") ? "blob" : "git")
+      ])
+      error_message = "credentials has an entry that matches no configuration, by name or by kind of source. The configurations are: ${jsonencode(local.sources)}."
+    }
+  }
 }

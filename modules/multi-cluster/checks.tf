@@ -60,8 +60,6 @@ locals {
       name => value if !can([local.installs[key].settings[name], true][1]) && !can([index([false], local.sends[key] ? contains(module.upgrade.kept_keys[key], name) : true), true][1])
     }
   }
-
-  unfinished = [for key in module.resend.unfinished : key if !local.sends[key]]
 }
 
 module "report_after_apply" {
@@ -70,11 +68,6 @@ module "report_after_apply" {
   name     = var.name
   clusters = keys(local.clusters)
   checks   = var.checks
-
-  findings = length(local.unfinished) == 0 ? [] : [{
-    rule    = "unfinished_update"
-    message = "The last apply that changed the settings did not finish. If Azure has stored them, no plan will send them again, and the extension may be Failed on: ${join(", ", local.unfinished)}. Correct the settings, or send them again with upgrades = { ${join(", ", [for ring in toset([for key in local.unfinished : local.ring_of[key]]) : "${jsonencode(ring)} = { resend = \"${formatdate("YYYY-MM-DD hh:mm", plantimestamp())}\" }"])} }. If Azure reports Succeeded for all, let this finding through for one apply."
-  }]
 
   kept = {
     for key, kept in local.kept : key => {

@@ -12,9 +12,12 @@ locals {
   )
 
   # A large call cannot afford a record for each cluster that waits for all the extensions.
-  settings = !local.has_settings ? {} : local.large ? {
-    "" = jsonencode([var.configuration_settings, { for key, cluster in local.clusters : key => cluster.configuration_settings if length(cluster.configuration_settings) > 0 }])
-  } : merge({ for key, cluster in local.clusters : key => jsonencode(cluster.configuration_settings) }, { "" = jsonencode(var.configuration_settings) })
+  own_settings = !local.large ? { for key, cluster in local.clusters : key => cluster.configuration_settings } : {
+    "(each cluster's own)" = { for key, cluster in local.clusters : key => jsonencode(cluster.configuration_settings) if length(cluster.configuration_settings) > 0 }
+  }
+  settings = { for label, settings in merge(local.own_settings, { "" = var.configuration_settings }) : label => settings if local.has_settings }
+
+  updating = can([index([], data.azurerm_client_config.updating.id), true][1])
 }
 
 # Unknown at plan exactly when the plan changes an extension. It calls no API.
@@ -26,11 +29,17 @@ module "resend" {
   source = "../internal/resend"
 
   first_attempts = { for key, _ in local.ring_of : key => try(tostring(terraform_data.identity[key].triggers_replace), "") }
-  installing     = local.installing
-  updating       = can([index([], data.azurerm_client_config.updating.id), true][1])
-  resource_ids   = [for extension in local.held : extension.id]
+  ids            = { for key, extension in local.held : key => extension.id }
+  updating       = local.updating
   secrets        = local.secrets
   settings       = local.settings
+  checks         = var.checks
+
+  read = {
+    kind     = { type = "Microsoft.KubernetesConfiguration/extensions", api_version = "2024-11-01" }
+    location = local.location
+    after    = jsonencode(module.upgrade.versions)
+  }
 
   orders = {
     for ring, upgrade in local.upgrades : ring => {

@@ -1,12 +1,18 @@
 # Azure allows a subscription's deployments ten locations, so a call looks up one for all its clusters.
 
 locals {
-  looks_up = anytrue([for target in var.targets : !nonsensitive(can([lower(target.location), true][1]))])
+  names_location = [for deployment in concat([for target in var.targets : { location = target.location }], [for read in var.reads : { location = read.location }]) : nonsensitive(can([lower(deployment.location), true][1]))]
+  looks_up       = !alltrue(local.names_location)
 
   # The provider finds a resource group only in its own subscription.
   groups = flatten([
     for provider in data.azurerm_client_config.this : [for id in var.located_by : split("/", id)[4] if lower(split("/", id)[2]) == lower(provider.subscription_id)]
   ])
+  may_have_group = can([local.groups[0], true][1])
+
+  home           = one(data.azurerm_resource_group.home[*].location)
+  has_location   = !local.looks_up || length(local.groups) > 0
+  lacks_location = "The deployment needs a location, and none can be looked up, because the cluster is not in the provider's subscription. Set one, such as \"northeurope\", as upgrade.location, in multi-cluster's upgrades, or as flux-configuration's location."
 }
 
 data "azurerm_client_config" "this" {
@@ -14,7 +20,7 @@ data "azurerm_client_config" "this" {
 }
 
 data "azurerm_resource_group" "home" {
-  count = can([local.groups[0], true][1]) ? 1 : 0 # also if the groups are unknown
+  count = local.may_have_group ? 1 : 0
 
   # Waits for a target that is being created, whose group may not exist yet, or any more.
   name = "${local.groups[0]}${substr(join("", values(local.ids)), 0, 0)}"

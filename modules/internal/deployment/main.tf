@@ -28,7 +28,7 @@ resource "azurerm_subscription_template_deployment" "this" { # If Azure cannot r
   for_each = local.labels
 
   name             = "${local.titles[each.value]}-${substr(local.nested_names[each.value], -6, 6)}-${local.planned}"
-  location         = var.targets[each.value].location == null ? one(data.azurerm_resource_group.home[*].location) : var.targets[each.value].location
+  location         = var.targets[each.value].location == null ? local.home : var.targets[each.value].location
   tags             = var.targets[each.value].tags
   template_content = sensitive(jsonencode(local.templates[each.value])) # only to keep plans short
 
@@ -54,8 +54,8 @@ resource "azurerm_subscription_template_deployment" "this" { # If Azure cannot r
     ignore_changes = all
 
     precondition {
-      condition     = !local.looks_up || length(local.groups) > 0
-      error_message = "The deployment needs a location, and none can be looked up, because the cluster is not in the provider's subscription. Set one, such as \"northeurope\", as upgrade.location, in multi-cluster's upgrades, or as flux-configuration's location."
+      condition     = local.has_location
+      error_message = local.lacks_location
     }
   }
 }

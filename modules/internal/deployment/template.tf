@@ -22,11 +22,13 @@ locals {
     }
   }
 
+  subscription_schema = "https://schema.management.azure.com/schemas/2018-05-01/subscriptionDeploymentTemplate.json#"
+
   nested_id = "concat('/subscriptions/', parameters('subscription'), '/resourceGroups/', parameters('group'), '/providers/Microsoft.Resources/deployments/', parameters('deployment'))"
 
   templates = {
     for label, nested in local.nested_templates : label => {
-      "$schema"      = "https://schema.management.azure.com/schemas/2018-05-01/subscriptionDeploymentTemplate.json#"
+      "$schema"      = local.subscription_schema
       contentVersion = "1.0.0.0"
 
       parameters = merge(

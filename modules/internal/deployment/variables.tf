@@ -1,5 +1,5 @@
 variable "kind" {
-  description = "What to PUT: ARM's whole type, such as Microsoft.KubernetesConfiguration/extensions."
+  description = "What to PUT or read: ARM's whole type, such as Microsoft.KubernetesConfiguration/extensions."
   type        = object({ type = string, api_version = string })
   nullable    = false
 }
@@ -28,12 +28,21 @@ variable "targets" {
     report          = optional(string)
     tags            = optional(map(string))
   }))
+  default  = {}
   nullable = false
+}
+
+variable "reads" {
+  description = "Resources to read and not to write: their `ids`, a `record` as above, and a `location`."
+  type        = list(object({ record = string, ids = list(string), location = string }))
+  default     = []
+  nullable    = false
 }
 
 variable "parameters" {
   description = "By label, those parameters, as JSON."
   type        = map(string)
+  default     = {}
   nullable    = false
   sensitive   = true
 }
@@ -47,4 +56,5 @@ variable "located_by" {
 variable "timeout" {
   description = "How long to wait for Azure. Null leaves it to the provider."
   type        = string
+  default     = null
 }

@@ -2,7 +2,7 @@ locals {
   # The rules that fail under the level "error": a leak, a lost value, and what cannot work. Every other is a guess.
   certain = [
     "public_secret", "inline_secret", "secret_in_url", "token_in_url", "exposed_secret", "cleartext_credential",
-    "unknown_field", "arm_property", "cli_only_key", "unsent_secret", "unfinished_update", "unmanaged_setting", "blob_credential",
+    "unknown_field", "arm_property", "cli_only_key", "unsent_secret", "unmanaged_setting", "blob_credential",
     "missing_key", "key_collision", "wrong_format", "unusable_value", "dependency_cycle", "credential_mismatch", "needs_identity", "not_protected",
   ]
 

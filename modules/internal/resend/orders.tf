@@ -16,7 +16,7 @@ resource "terraform_data" "order" {
   triggers_replace = local.orders[each.key].text
 
   # If one of them fails, the order is still new in the next plan.
-  depends_on = [var.resource_ids]
+  depends_on = [var.ids]
 
   lifecycle {
     ignore_changes = [input]

@@ -3,22 +3,12 @@ output "sent_ids" {
   value       = concat(values(terraform_data.secrets_sent)[*].id, values(terraform_data.settings_sent)[*].id)
 }
 
-output "unsent" {
-  description = "The targets whose secrets may not have arrived, as keys. The same at plan and at apply."
-  value       = local.unsent
-}
-
-output "unconfirmed" {
-  description = "The targets whose last update did not finish, and which this plan does not edit. Empty at apply."
-  value       = sort(local.unconfirmed)
-}
-
-output "unfinished" {
-  description = "Those of `unconfirmed` that the provider would leave as they are."
-  value       = length(local.unconfirmed) == 0 ? [] : local.is_retried ? [] : sort(local.unconfirmed)
-}
-
 output "resends" {
-  description = "The targets that a deployment must send whole, for an order or for their secrets, as keys."
+  description = "The targets that a deployment must send whole, for an order or for their secrets, as keys. The same at plan and at apply."
   value       = merge(local.unsent, { for target in local.ordered : target => true })
+}
+
+output "stuck" {
+  description = "For a caller with no deployment: the targets whose secrets may not have arrived, and which this plan neither edits nor creates. Empty at apply."
+  value       = [for target in local.unfinished_labels : target if can(local.unsent[target]) && !local.sent_changes[target] && !contains(local.installing, target)]
 }

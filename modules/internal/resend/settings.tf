@@ -1,11 +1,17 @@
-# If Azure stores an update and Helm then fails, Azure agrees with the call, and the provider plans nothing more. So one record
-# follows the settings before they are sent, and one afterwards. A plan that changes only the second follows a failure.
-# They are updated in place, so that an edit destroys nothing.
+# Notices that the last apply which changed the settings did not finish. One record follows the settings before they are sent,
+# and one afterwards, so a plan changes both or neither. If it changes only one, the last apply stopped between the two.
+# Both are updated in place, so that an edit destroys nothing.
 
-# A plan prints the digests, which without this could confirm a guess at a sensitive value.
+locals {
+  sensitive_count = length(flatten([for settings in var.settings : [for value in settings : true if issensitive(value) || issensitive(settings)]]))
+}
+
+# A plan prints the digests, which without a salt could confirm a guess at a sensitive value.
 resource "terraform_data" "salt" {
   count = min(1, length(var.settings))
 
+  # Changes if a setting gets a new mark, or is unknown. Either can plan an update that sends nothing.
+  input            = nonsensitive("${local.sensitive_count} sensitive${substr(jsonencode(var.settings), 0, 0)}")
   triggers_replace = sensitive(uuid())
 
   lifecycle {
@@ -14,31 +20,36 @@ resource "terraform_data" "salt" {
 }
 
 locals {
-  setting_digests = { for label, settings in var.settings : label => nonsensitive(substr(sha256("${try(terraform_data.salt[0].triggers_replace, "")}${settings}"), 0, 16)) }
+  salt    = try(terraform_data.salt[0].triggers_replace, "")
+  digests = { for label, settings in var.settings : label => nonsensitive(substr(sha256("${local.salt}${jsonencode(settings)}"), 0, 16)) }
 }
 
 resource "terraform_data" "settings_sent" {
-  for_each = local.setting_digests
+  for_each = local.digests
 
-  input = try(local.setting_digests[each.key], "") # a map that was unknown at plan may have no key at apply
+  input = try(local.digests[each.key], "") # a map that was unknown at plan may have no key at apply
+
+  # When the label's settings were first sent, and what they were.
+  triggers_replace = { time = plantimestamp(), digest = try(local.digests[each.key], "") }
+
+  depends_on = [var.first_attempts]
+
+  lifecycle {
+    ignore_changes = [triggers_replace]
+  }
 }
 
 resource "terraform_data" "settings_arrived" {
-  for_each = local.setting_digests
+  for_each = local.digests
 
-  input      = try(local.setting_digests[each.key], "")
-  depends_on = [var.resource_ids]
+  input      = try(local.digests[each.key], "")
+  depends_on = [var.ids]
 }
 
 locals {
-  edited = [for label, _ in var.settings : label if can([index([], terraform_data.settings_sent[label].output), true][1])]
-  behind = setsubtract([for label, _ in var.settings : label if can([index([], terraform_data.settings_arrived[label].output), true][1])], local.edited)
+  sent_changes    = { for label, _ in var.settings : label => can([index([], terraform_data.settings_sent[label].output), true][1]) }
+  arrived_changes = { for label, _ in var.settings : label => can([index([], terraform_data.settings_arrived[label].output), true][1]) }
 
-  # The targets whose last update did not finish, and which this plan neither edits nor creates.
-  unconfirmed = setsubtract(contains(local.behind, "") ? keys(var.first_attempts) : local.behind, concat(local.edited, var.installing))
-
-  # The provider sends an update that Azure refused again by itself. A plan cannot tell which targets it changes, so
-  # among several that counts only if no new edit explains the change.
-  has_new_edit = length(local.edited) > 0 || contains(concat(values(local.sent_at), values(var.first_attempts)), plantimestamp())
-  is_retried   = var.updating && (length(var.first_attempts) == 1 || !local.has_new_edit)
+  # Empty at apply, when nothing is unknown any more.
+  unfinished_labels = [for label, _ in var.settings : label if local.sent_changes[label] != local.arrived_changes[label]]
 }

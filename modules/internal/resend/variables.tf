@@ -1,24 +1,18 @@
 variable "first_attempts" {
-  description = "For each target, an extension or a Flux configuration, the time of the plan that first tried to create it."
+  description = "For each target, an extension or a Flux configuration, the time of the plan that first tried to create it. It must wait for all that the target waits for."
   type        = map(string)
   nullable    = false
 }
 
-variable "installing" {
-  description = "The targets that this plan creates. At apply there are none."
-  type        = list(string)
+variable "ids" {
+  description = "For each target, its Resource ID."
+  type        = map(string)
   nullable    = false
 }
 
 variable "updating" {
   description = "Whether this plan changes any target."
   type        = bool
-  nullable    = false
-}
-
-variable "resource_ids" {
-  description = "IDs of the targets."
-  type        = list(string)
   nullable    = false
 }
 
@@ -29,8 +23,8 @@ variable "secrets" {
 }
 
 variable "settings" {
-  description = "What the provider reads back from Azure, as JSON, under the same kind of labels."
-  type        = map(string)
+  description = "What the provider reads back from Azure, by target, or under any other label for all targets."
+  type        = map(map(string))
   nullable    = false
 }
 
@@ -38,5 +32,17 @@ variable "orders" {
   description = "By a label of the caller's choice: the `text` of its `resend` or null, its `targets`, and the `changes` of release that this plan makes, by target."
   type        = map(object({ text = string, targets = list(string), changes = map(string) }))
   default     = {}
+  nullable    = false
+}
+
+variable "read" {
+  description = "For the deployment that asks Azure: the targets' `kind`, its `location` or null, and any text that it comes `after`."
+  type        = object({ kind = object({ type = string, api_version = string }), location = string, after = optional(string) })
+  nullable    = false
+}
+
+variable "checks" {
+  description = "The caller's `checks`, in its exact type."
+  type        = object({ level = optional(string, "error"), ignore = optional(list(string), []) })
   nullable    = false
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"strconv"
 	"strings"
 )
 
@@ -62,7 +63,7 @@ type expression struct {
 
 var (
 	literalOrCall = regexp.MustCompile(`^(?:'([^']*)'|(\w+)\()`)
-	callEnd       = regexp.MustCompile(`^\)((?:\.\w+)*)`)
+	callEnd       = regexp.MustCompile(`^\)((?:\.\w+|\[\d+\])*)`)
 )
 
 // parse reads the expression that text starts with, and returns what follows it.
@@ -86,7 +87,7 @@ func parse(text string) (parsed expression, rest string, err error) {
 	if end == nil {
 		return parsed, "", fmt.Errorf("no closing bracket at %q", rest)
 	}
-	parsed.properties = strings.Split(end[1], ".")[1:]
+	parsed.properties = strings.FieldsFunc(end[1], func(r rune) bool { return strings.ContainsRune(".[]", r) })
 	return parsed, rest[len(end[0]):], nil
 }
 
@@ -119,7 +120,11 @@ func (e environment) value(x expression) (json.RawMessage, error) {
 		}
 	}
 	for _, property := range x.properties {
-		value = decode[document](value)[property]
+		if i, err := strconv.Atoi(property); err == nil {
+			value = decode[[]json.RawMessage](value)[i]
+		} else {
+			value = decode[document](value)[property]
+		}
 	}
 	if value == nil {
 		return nil, fmt.Errorf("the stand-in cannot evaluate %s(…)%v", x.function, x.properties)

@@ -46,6 +46,8 @@ func (e environment) call(function string, arguments []json.RawMessage) json.Raw
 		return encode(!decode[bool](arguments[0]))
 	case "coalesce/2":
 		return arguments[map[bool]int{true: 1}[string(arguments[0]) == "null"]]
+	case "length/1":
+		return encode(len(decode[[]json.RawMessage](arguments[0])))
 	case "first/1":
 		return append(decode[[]json.RawMessage](arguments[0]), json.RawMessage("null"))[0]
 	}
@@ -63,8 +65,6 @@ func (e environment) call(function string, arguments []json.RawMessage) json.Raw
 func callOnObject(function string, object document, last json.RawMessage) json.RawMessage {
 	keys := append([]string{}, slices.Sorted(maps.Keys(object))...)
 	switch function {
-	case "length":
-		return encode(len(object))
 	case "empty":
 		return encode(len(object) == 0)
 	case "tryGet":

@@ -1,0 +1,29 @@
+# Carries facts that only the plan can see into the apply, for the first apply of a call, which has no record yet to replace.
+# Terraform does not read again what it read at plan, so a data source keeps each fact in its only argument. It calls no API.
+
+locals {
+  is_planning = can([index([], timestamp()), true][1])
+
+  # Each is false at apply.
+  facts = merge(
+    { for name, fact in { planning = local.is_planning, doubted = local.is_doubted && !local.is_sent_again } : name => fact if local.may_ask },
+    { for time in local.unfinished_plans : "still installing since ${time}" => contains(local.install_times, time) },
+  )
+}
+
+data "azurerm_client_config" "fact" {
+  for_each = local.facts
+
+  timeouts {
+    read = each.value ? "6m" : "5m"
+  }
+}
+
+locals {
+  # If a caller's depends_on puts the reads off until the apply, every fact is false.
+  is_put_off = { for name, _ in local.facts : name => can([index([], data.azurerm_client_config.fact[name].id), true][1]) }
+  seen_at_plan = merge(
+    { planning = false, doubted = false },
+    { for name, _ in local.facts : name => local.is_put_off[name] ? false : try(data.azurerm_client_config.fact[name].timeouts.read == "6m", false) },
+  )
+}
