@@ -83,7 +83,9 @@ func releasedCalls(t *testing.T, commit, guard string) calls {
 		all["argocd"] = ready("argocd", "argocd", args{"workload_identity": identityWith("")})
 	}
 	if guard == "false" { // these have no trigger but the root's, which "offer" and the others show
-		maps.DeleteFunc(all, func(name string, _ args) bool { return hasWord(name, "preview azureml argocd signed") })
+		maps.DeleteFunc(all, func(name string, _ args) bool {
+			return slices.Contains([]string{"preview", "azureml", "argocd", "signed"}, name)
+		})
 	}
 	for name, call := range all {
 		all[name] = call.with(args{"prevent_replacement": guard})

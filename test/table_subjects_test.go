@@ -51,16 +51,23 @@ func (w wish) members() []string {
 	return []string{"first", "second"}
 }
 
+func (w wish) addresses(format string) (all []string) {
+	for _, member := range w.members() {
+		all = append(all, fmt.Sprintf(format, member))
+	}
+	return all
+}
+
 // tableSubject is one kind of call, named flux.
 type tableSubject struct {
-	folder  string
-	edits   string // the words that its edits may have in their names
-	deploys string // those of the edits that it sends by a deployment
-	update  string // the provider's method for the rest
-	id      func(member string) string
-	address func(member string) string // inside the module, for an import
-	call    func(s *stack, w wish) calls
-	made    func(s *stack) // puts the third member into Azure, as someone else would have
+	name, folder   string
+	takes, deploys touch  // the edits that it has, and those that it sends by a deployment
+	update         string // the provider's method for the rest
+	isExtension    bool
+	id             func(member string) string
+	addresses      func(w wish) []string // of each member, without "module."
+	call           func(s *stack, w wish) calls
+	made           func(s *stack) // puts the third member into Azure, as someone else would have
 }
 
 func extensionArgs(s *stack, w wish) args {
@@ -85,10 +92,11 @@ func configurationID(member string) string {
 	return strings.TrimSuffix(appsID("aks"), "apps") + member
 }
 
-var tableSubjects = map[string]tableSubject{
-	"root": {
-		folder: ".", edits: "value key secret rotated release import", deploys: "release", update: http.MethodPatch, id: fluxOn, made: madeExtension,
-		address: func(member string) string { return member + "." + extensionAddress },
+var tableSubjects = []tableSubject{
+	{
+		name: "root", folder: ".", takes: aSetting | aSecretsKey | aSecretsValue | theRelease | anImport, deploys: theRelease,
+		update: http.MethodPatch, isExtension: true, id: fluxOn, made: madeExtension,
+		addresses: func(w wish) []string { return slices.Delete(w.addresses("%s."+extensionAddress), 1, 2) },
 		call: func(s *stack, w wish) calls {
 			on := func(cluster string) args {
 				return extensionArgs(s, w).with(args{"name": `"flux"`, "cluster_id": quote(fakearm.ClusterID(cluster)), "upgrade": resendOf(w)})
@@ -100,9 +108,10 @@ var tableSubjects = map[string]tableSubject{
 		},
 	},
 
-	"multi-cluster": {
-		folder: multiClusterModule, edits: "value key secret rotated override release join import", deploys: "release", update: http.MethodPatch, id: fluxOn, made: madeExtension,
-		address: func(member string) string { return strings.TrimPrefix(onCluster(member), "module.") },
+	{
+		name: "multi-cluster", folder: multiClusterModule, takes: aSetting | aSecret | theRelease | aMember | anImport, deploys: theRelease,
+		update: http.MethodPatch, isExtension: true, id: fluxOn, made: madeExtension,
+		addresses: func(w wish) []string { return w.addresses("flux." + extensionAddress + "[%q]") },
 		call: func(s *stack, w wish) calls {
 			clusters := map[string]string{}
 			for _, member := range w.members() {
@@ -116,9 +125,9 @@ var tableSubjects = map[string]tableSubject{
 		},
 	},
 
-	"flux": {
-		folder: "modules/flux", edits: "value key rotated join", update: http.MethodPut, id: configurationID,
-		address: func(member string) string { return `flux.azurerm_kubernetes_flux_configuration.this["` + member + `"]` },
+	{
+		name: "flux", folder: "modules/flux", takes: aSetting | aSecretsValue | aMember, update: http.MethodPut, id: configurationID,
+		addresses: func(w wish) []string { return w.addresses("flux.azurerm_kubernetes_flux_configuration.this[%q]") },
 		call: func(s *stack, w wish) calls {
 			s.setSecrets(w.Secrets)
 			var configurations, credentials string
@@ -131,20 +140,22 @@ var tableSubjects = map[string]tableSubject{
 		},
 	},
 
-	"backup": {
-		folder: "modules/backup", edits: "value key release", deploys: "value key release",
-		id: func(string) string { return "/backupInstances/" },
+	{
+		name: "backup", folder: "modules/backup", takes: aSetting | theRelease, deploys: aSetting | theRelease,
+		addresses: func(wish) []string { return []string{"flux." + instanceAddress} },
+		id:        func(string) string { return "/backupInstances/" },
 		call: func(s *stack, w wish) calls {
 			var labels []string
 			for _, key := range slices.Sorted(maps.Keys(w.Settings)) {
 				labels = append(labels, key+"="+w.Settings[key])
 			}
-			return calls{"flux": backupOf("aks", noSharedRoles.with(pin(w.Release)).with(args{"contents": "{ label_selectors = " + jsonText(s.t, labels) + " }"}))}
+			return calls{"flux": backupOf("aks", noSharedRoles.with(pin(w.Release)).with(args{"contents": "{ label_selectors = " + jsonText(s.t, labels) + " }", "upgrade": resendOf(w)}))}
 		},
 	},
 
-	"flux-configuration": {
-		folder: "modules/flux-configuration", edits: "value key rotated release", deploys: "value key rotated release", id: configurationID,
+	{
+		name: "flux-configuration", folder: "modules/flux-configuration", takes: aSetting | aSecretsValue | theRelease, deploys: aSetting | aSecretsValue | theRelease, id: configurationID,
+		addresses: func(wish) []string { return []string{"flux.azurerm_kubernetes_flux_configuration.this"} },
 		call: func(s *stack, w wish) calls {
 			return calls{"flux": syncing(fromGit(`url = "https://example.com/a", https_user = "git", reference_type = "tag", reference_value = ` + quote(w.Release))).with(args{
 				"name": `"first"`, "kustomizations": "{ all = { substitute = " + jsonText(s.t, w.Settings) + " } }",

@@ -2,6 +2,8 @@ package test
 
 import (
 	"flag"
+	"fmt"
+	"maps"
 	"math/rand/v2"
 	"net/http"
 	"regexp"
@@ -20,193 +22,186 @@ var (
 	tableSeed   = flag.Uint64("table.seed", 1, "which histories those are")
 )
 
-// tableEdit changes a wish. Each word of its name that is in tableWords must be among a subject's edits.
-type tableEdit struct{ before, change func(*wish) }
-
-var tableWords = strings.Fields("value key secret rotated override release join import")
-
-func newValue(w *wish)   { w.Settings["a"] = "2" }
-func withoutKey(w *wish) { delete(w.Settings, "b") }
-func newRelease(w *wish) { w.Release = "2.0.0" }
-func rotated(w *wish)    { w.Secrets[secretKey] = secretValue + "-2" }
-func overridden(w *wish) { w.Own[secretKey] = secretValue + "-own" }
-func joined(w *wish)     { w.Joined = true }
-func imported(w *wish)   { w.Joined, w.Imported = true, true }
-
-func atOnce(edits ...func(*wish)) func(*wish) { return func(w *wish) { *w = w.after(edits...) } }
-
-var tableEdits = map[string]tableEdit{
-	"value":               {change: newValue},
-	"key added":           {change: func(w *wish) { w.Settings["d"] = "1" }},
-	"key removed":         {change: withoutKey},
-	"secret added":        {change: func(w *wish) { w.Secrets["second-"+secretKey] = secretValue }},
-	"secret renamed":      {change: func(w *wish) { w.Secrets = map[string]string{"new-" + secretKey: secretValue} }},
-	"rotated":             {change: rotated},
-	"override given":      {change: overridden},
-	"override taken back": {before: overridden, change: func(w *wish) { clear(w.Own) }},
-	"release":             {change: newRelease},
-	"release and value":   {change: atOnce(newRelease, newValue)},
-	"release and key":     {change: atOnce(newRelease, withoutKey)},
-	"release and rotated": {change: atOnce(newRelease, rotated)},
-	"value and rotated":   {change: atOnce(newValue, rotated)},
-	"join":                {change: joined},
-	"import":              {change: imported},
-	"import after trying": {change: imported},
-}
-
-var (
-	tableFaults = []string{"refused", "stored and failed", "denied", "neighbour", "no refresh"}
-	tableThens  = []string{"retry", "revert", "another edit"}
-
-	// Both sides of the switches that bear on a deployment.
-	tableWorlds = map[string]fakearm.Options{
-		"keeps": {ProtectionStates: protectedAtOnce.ProtectionStates},
-		"drops": {ProtectionStates: protectedAtOnce.ProtectionStates, PutDropsOmitted: true, FailedUpgrade: fakearm.MovesBoth},
-	}
-
-	// Each of these takes a path through the modules that few others take, so every sample has them.
-	alwaysSampled = []string{
-		"root/value/stored and failed/retry/keeps", "multi-cluster/value/stored and failed/retry/keeps", "flux/value/stored and failed/retry/keeps",
-		"multi-cluster/override taken back/refused/retry/keeps", "root/import after trying/refused/retry/keeps", "multi-cluster/import/refused/retry/keeps",
-		"root/secret renamed/refused/retry/keeps", "root/release/no refresh/revert/keeps", "multi-cluster/release/no refresh/revert/keeps",
-		"multi-cluster/key removed/refused/retry/keeps", "flux/rotated/refused/retry/keeps",
-		"backup/value/stored and failed/revert/keeps",
-	}
-)
-
-func hasWord(text, words string) bool {
-	return slices.ContainsFunc(strings.Fields(text), func(word string) bool { return slices.Contains(strings.Fields(words), word) })
-}
-
-// tableRows names every history as subject/edit/fault/then/world, without those in which the fault or the world plays no part.
-func tableRows() (rows []string) {
-	for name, subject := range tableSubjects {
-		for edit := range tableEdits {
-			if slices.ContainsFunc(tableWords, func(word string) bool { return hasWord(edit, word) && !hasWord(subject.edits, word) }) {
-				continue
-			}
-			for _, fault := range tableFaults {
-				if fault == "denied" && !hasWord(edit, subject.deploys) || fault == "neighbour" && (!hasWord(subject.edits, "join") || hasWord(edit, "join import")) {
-					continue
-				}
-				for _, then := range tableThens {
-					// A limit that docs/operations.md states. Azure keeps the key, so the failed update leaves no trace in the settings.
-					if subject.update == http.MethodPatch && slices.Contains([]string{"key removed", "release and key"}, edit) && fault == "stored and failed" && then == "revert" {
-						continue
-					}
-					rows = append(rows, strings.Join([]string{name, edit, fault, then, "keeps"}, "/"))
-					if subject.update == http.MethodPatch && hasWord(edit, "release key") {
-						rows = append(rows, strings.Join([]string{name, edit, fault, then, "drops"}, "/"))
-					}
-				}
-			}
-		}
-	}
-	slices.Sort(rows)
-	return rows
-}
-
 func TestEveryEditAgainstEveryFault(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)
 	rows := tableRows()
-	require.Subset(t, rows, alwaysSampled)
-	if *tableSample > 0 {
-		rand.New(rand.NewPCG(*tableSeed, 0)).Shuffle(len(rows), func(i, j int) { rows[i], rows[j] = rows[j], rows[i] })
-		rows = slices.Compact(slices.Sorted(slices.Values(slices.Concat(alwaysSampled, rows[:min(*tableSample, len(rows))]))))
-	}
-	for _, row := range rows {
-		parallel(t, row, func(t *testing.T) {
-			part := strings.Split(row, "/")
-			subject := tableSubjects[part[0]]
-			needsProviderOf(t, subject.folder)
-			h := &tableHistory{stack: newStack(t, tableWorlds[part[4]]), t: t, name: part[0], subject: subject}
-			h.unfold(part[1], part[2], part[3])
+	rand.New(rand.NewPCG(*tableSeed, 0)).Shuffle(len(rows), func(i, j int) { rows[i], rows[j] = rows[j], rows[i] })
+	var always []string
+	for i, row := range rows {
+		if slices.Contains(alwaysSampled, row.String()) {
+			always = append(always, row.String())
+		} else if *tableSample > 0 && i >= *tableSample || *useEngine && !row.deploys() {
+			continue
+		}
+		parallel(t, row.String(), func(t *testing.T) {
+			needsProviderOf(t, row.subject.folder)
+			h := &tableHistory{stack: newStack(t, row.world.options), t: t, tableRow: row}
+			if verdict := h.judge(); row.limit() == "" {
+				require.Empty(t, verdict)
+			} else {
+				require.NotEmpty(t, verdict, "this limit is closed: take it out of the table and the README")
+				require.Contains(t, unwrap(read(t, "README.md")), row.limit())
+			}
 		})
 	}
+	require.ElementsMatch(t, alwaysSampled, always)
 }
 
 // tableHistory is one row as it unfolds.
 type tableHistory struct {
 	*stack
-	t       *testing.T
-	name    string
-	subject tableSubject
-	wish    wish
-	mayGo   string // the member that the author has taken out
+	tableRow
+	t        *testing.T
+	wish     wish
+	mayGo    string    // the member that the author has taken out
+	upstream string    // the input of a record that stands for the cluster and its node pool
+	rewrites tableThen // what the next apply changes in the text of the call
 }
 
-func (h *tableHistory) unfold(editName, fault, then string) {
-	edit := tableEdits[editName]
-	before := firstWish().after(edit.before)
+// wrong ends a history in which an apply was green or red against what Azure holds.
+type wrong string
+
+func (h *tableHistory) judge() (verdict wrong) {
+	defer func() {
+		switch ended := recover().(type) {
+		case nil:
+		case wrong:
+			verdict = ended
+		default:
+			panic(ended)
+		}
+	}()
+	h.unfold()
+	return ""
+}
+
+func (h *tableHistory) unfold() {
+	before := firstWish().after(h.edit.before)
 	h.wish = before
 	require.Empty(h.t, h.attempt())
 
-	h.wish = before.after(edit.change)
-	target := h.subject.id("first")
-	if h.wish.Joined {
-		target = h.subject.id("third")
-	}
-	if h.name == "backup" && editName == "release" { // the instance gets no write
-		target = "/extensions/"
-	}
+	h.wish = before.after(h.edit.change)
 	if h.wish.Imported {
 		h.subject.made(h.stack)
 	}
-	if editName == "import after trying" {
+	if h.edit.triesFirst {
 		h.wish.Imported = false
 		require.Contains(h.t, h.attempt(), "already exists")
 		h.wish.Imported = true
 	}
+	before.Joined = before.Joined || h.fault == neighbour
+	h.meetFault()
 
-	write := fakearm.Fault{Method: h.subject.update, Path: target}
-	if editName == "join" || hasWord(editName, h.subject.deploys) && (h.subject.update == "" || editName == "release") {
-		write.Method = http.MethodPut
-	}
 	var flags []string
-	switch fault {
-	case "refused":
-		write.Status = http.StatusForbidden
-		h.azure.Inject(write)
-	case "stored and failed":
-		write.Failure = "injected fault"
-		h.azure.Inject(write)
-	case "denied":
-		h.azure.Inject(fakearm.Fault{Method: http.MethodPost, Path: "/deployments/", Status: http.StatusForbidden})
-	case "neighbour":
-		before.Joined, h.wish.Joined = true, true
-		h.azure.Inject(fakearm.Fault{Method: http.MethodPut, Path: h.subject.id("third"), Status: http.StatusForbidden})
-	case "no refresh":
-		flags = []string{"-refresh=false"}
-	}
-	if failure := h.attempt(); flags == nil {
-		require.Regexp(h.t, "injected fault|"+writeFailed, failure)
-	}
-
-	switch then {
-	case "revert":
+	switch h.upstream, h.rewrites = "repaired", h.then; h.then {
+	case reverted:
 		if h.wish.Joined && !before.Joined {
 			h.mayGo = h.subject.id("third")
 		}
 		h.wish = before
-	case "another edit":
+	case editedAgain:
 		h.wish.Settings["c"] = "2"
+	case retriedAlone:
+		flags = h.targets()
+	}
+	if h.fault == noRefresh {
+		flags = []string{"-refresh=false"}
 	}
 	if flags != nil {
-		h.attempt(flags...) // a state that is out of date may make it red, but never wrongly green
+		h.attempt(flags...) // such a flag may make it red
 	}
 	h.recover()
 }
 
-// attempt applies the wish, and returns the errors. It checks that nothing was deleted, and after a green apply what Azure holds.
-func (h *tableHistory) attempt(flags ...string) string {
-	h.t.Helper()
-	h.call(h.subject.call(h.stack, h.wish))
+func (h *tableHistory) targets() (flags []string) {
+	for _, address := range h.subject.addresses(h.wish) {
+		flags = append(flags, "-target=module."+address)
+	}
+	return flags
+}
+
+// meetFault applies the edit.
+func (h *tableHistory) meetFault() {
+	write := fakearm.Fault{Method: h.subject.update, Path: h.subject.id("first")}
+	if h.wish.Joined {
+		write.Path = h.subject.id("third")
+	}
+	if h.subject.name == "backup" && h.edit.touches == theRelease { // the instance gets no write
+		write.Path = "/extensions/"
+	}
+	if h.edit.touches == aMember || h.edit.touches == theRelease || h.subject.update == "" {
+		write.Method = http.MethodPut
+	}
+	switch h.fault {
+	case refused:
+		write.Status = http.StatusForbidden
+		h.azure.Inject(write)
+	case storedAndFailed:
+		write.Failure = "injected fault"
+		h.azure.Inject(write)
+	case denied:
+		h.azure.Inject(fakearm.Fault{Method: http.MethodPost, Path: "/deployments/", Status: http.StatusForbidden})
+	case neighbour:
+		h.wish.Joined = true
+		h.azure.Inject(fakearm.Fault{Method: http.MethodPut, Path: h.subject.id("third"), Status: http.StatusForbidden})
+	case upstream:
+		h.upstream = "broken"
+	case targeted:
+		require.Empty(h.t, h.attempt(h.targets()...))
+		return
+	case noRefresh:
+		h.attempt()
+		return
+	}
+	require.Regexp(h.t, "injected fault|"+writeFailed, h.attempt())
+}
+
+var clusterInCall = regexp.MustCompile(`"[^"]+/managedClusters/\w+"`)
+
+// describe writes the call of the wish, in the form that the row asks for.
+func (h *tableHistory) describe() {
+	const unknown = "substr(terraform_data.upstream.output, 0, 0)"
+	all := h.subject.call(h.stack, h.wish)
+	for _, call := range all {
+		for name, text := range call {
+			switch {
+			case h.fault == upstream:
+				call[name] = clusterInCall.ReplaceAllString(text, "[$0, terraform_data.upstream.input][0]")
+			case h.rewrites == unknownSetting:
+				call[name] = strings.ReplaceAll(text, `"c":"1"`, `"c":"1${`+unknown+`}"`)
+			case h.rewrites == unknownSecret:
+				call[name] = strings.ReplaceAll(text, `file("secrets.json")`, `"${file("secrets.json")}${`+unknown+`}"`)
+			case h.rewrites == newMark:
+				call[name] = strings.ReplaceAll(text, `"c":"1"`, `"c":sensitive("1")`)
+			}
+		}
+		if h.then == growsThePool {
+			call["depends_on"] = "[terraform_data.upstream]"
+		}
+	}
+	h.call(all)
+	h.write("main_override.tf", sensitiveOutputs(slices.Collect(maps.Keys(all))...))
+	h.write("upstream.tf", `resource "terraform_data" "upstream" {
+		input = `+quote(h.upstream)+`
+		lifecycle {
+			postcondition {
+				condition     = self.output != "broken"
+				error_message = "injected fault"
+			}
+		}
+	}`)
 	h.write("import.tf", "")
 	if h.wish.Imported {
-		h.write("import.tf", importBlock(h.subject.address("third"), h.subject.id("third")))
+		addresses := h.subject.addresses(h.wish)
+		h.write("import.tf", importBlock(addresses[len(addresses)-1], h.subject.id("third")))
 	}
+}
 
+// attempt applies the wish, and returns the errors. It checks that nothing was deleted, and after a whole green apply what Azure holds.
+func (h *tableHistory) attempt(flags ...string) string {
+	h.t.Helper()
+	h.describe()
 	printed, err := h.try("apply", append(flags, "-auto-approve")...)
 	for _, write := range h.azure.TakeWrites() {
 		if write.Method == http.MethodDelete && !strings.Contains(write.Path, "/deployments/") {
@@ -218,9 +213,19 @@ func (h *tableHistory) attempt(flags ...string) string {
 		require.NotEmpty(h.t, errors, printed)
 		return errors
 	}
+	if differs := h.difference(); differs != "" && !strings.Contains(strings.Join(flags, " "), "-target") {
+		panic(wrong("a green apply, but " + differs))
+	}
+	return ""
+}
+
+// difference is empty if Azure is healthy and holds the call.
+func (h *tableHistory) difference() string {
 	held := h.azure.Holdings()
 	for id, fresh := range h.freshInstall() {
-		require.JSONEq(h.t, fresh, held[id], "%s after a green apply", id)
+		if held[id] == "" || canonical(h.t, []byte(fresh)) != canonical(h.t, []byte(held[id])) {
+			return fmt.Sprintf("%s holds %s and not %s", id, held[id], fresh)
+		}
 	}
 	return ""
 }
@@ -234,10 +239,12 @@ func (h *tableHistory) recover() {
 	for failure := h.attempt(); failure != ""; failure = h.attempt() {
 		var step string
 		switch {
+		case h.difference() == "":
+			panic(wrong("a red apply, but Azure is healthy and holds the call: " + failure))
 		case strings.Contains(failure, "already exists"):
 			step, h.wish.Imported = "import", true
 			h.wish.Resend++
-		case strings.Contains(failure, "[unfinished_update]"), strings.Contains(failure, "[unsent_secret]"):
+		case strings.Contains(failure, cannotRead) && strings.Contains(failure, resendStep), strings.Contains(failure, "[unsent_secret]"):
 			step = "send again"
 			h.wish.Resend++
 		case keptKeys.MatchString(failure) && !slices.Contains(steps, "drop the key"):
@@ -265,7 +272,7 @@ func (h *tableHistory) freshInstall() map[string]string {
 	if h.subject.update != http.MethodPut { // only Flux's step changes what is sent
 		w.Resend = 0
 	}
-	key := h.name + jsonText(h.t, w)
+	key := h.subject.name + jsonText(h.t, w)
 	freshInstallsLock.Lock()
 	held := freshInstalls[key]
 	freshInstallsLock.Unlock()
