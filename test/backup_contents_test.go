@@ -89,7 +89,7 @@ func TestAStoppedInstanceIsNeverResumed(t *testing.T) {
 	s := installed(t, protectedAtOnce, call)
 	id := output[backupOutputs](s, "flux").Instance
 	s.call(calls{"flux": call.with(args{"contents": `{ included_namespaces = [` + afterApply("web") + `] }`})})
-	s.refuses("contents or existing_policy is unknown until apply")
+	s.refuses("or existing_policy is unknown until apply")
 
 	s.call(calls{"flux": call.with(args{"contents": `{ included_namespaces = ["web"] }`})})
 	s.plan()
@@ -100,31 +100,8 @@ func TestAStoppedInstanceIsNeverResumed(t *testing.T) {
 	assert.Empty(t, matching(s.azure.TakeWrites(), "/backupInstances/"))
 
 	s.call(calls{"flux": call})
-	s.apply("-replace=module.flux.terraform_data.update[0]")
-	assert.Empty(t, summary(s.azure.TakeWrites()))
-}
-
-func TestAnInstanceMovesToAnotherPolicyInPlace(t *testing.T) {
-	t.Parallel()
-	skipIfShort(t)
-	s := newStack(t, protectedAtOnce)
-	call := backupOf("aks", noSharedRoles)
-	s.call(calls{"backup": call, "shared": backupOf("other", noSharedRoles).with(args{"existing_policy": `{ id = "` + example.VaultID + `/backupPolicies/daily" }`})})
 	s.apply()
-	s.azure.TakeRequests()
-
-	s.call(calls{
-		"backup": call.with(args{"schedule": "{ retention_days = 30 }", "names": `{ policy = "longer" }`}),
-		"shared": backupOf("other", noSharedRoles.with(guardOff)).with(args{"existing_policy": `{ id = "` + example.VaultID + `/backupPolicies/weekly" }`}),
-	})
-	assert.Contains(t, s.refuses(instanceWouldGo, "soft delete", `follow "Change the schedule"`), `"policy" = "daily to weekly"`)
-	s.followIn(backupPage, "Change the schedule")
-	writes := s.azure.TakeWrites()
-	assert.Empty(t, deletes(writes))
-	assertOrder(t, writes, "/backupPolicies/longer", "/backupInstances/aks")
-	assert.Contains(t, string(only(t, writes, "/backupInstances/aks").Body), "/backupPolicies/longer")
-	assert.Contains(t, string(only(t, writes, "/backupInstances/other").Body), "/backupPolicies/weekly")
-	s.plansNothing()
+	assert.Empty(t, summary(s.azure.TakeWrites()))
 }
 
 func TestAFailedUpgradeHoldsBackAChangeOfTheContents(t *testing.T) {

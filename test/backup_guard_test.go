@@ -7,6 +7,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -40,21 +41,13 @@ func TestNothingDeletesTheBackupInstanceUnderTheGuard(t *testing.T) {
 	s.apply()
 	made := output[backupOutputs](s, "backup")
 
-	require.NoError(t, s.azure.Rewrite(made.Policy, "P7D", "P30D"))
-	s.refuses(instanceWouldGo)
-	s.call(calls{"backup": call.with(guardOff).with(args{"schedule": "{ retention_days = 30 }"})})
-	assert.Empty(t, s.plan().destroys(), "a call that is edited to match Azure replaces nothing, even with the guard off")
-	require.NoError(t, s.azure.Rewrite(made.Policy, "P30D", "P7D"))
-
 	for _, c := range []struct {
 		change args
 		says   string
 	}{
 		{args{"vault": strings.Replace(call["vault"], quote(example.VaultID), afterApply(example.VaultID), 1)}, instanceWouldGo},
-		{args{"schedule": "{ retention_days = " + afterApply("7") + " }"}, instanceWouldGo},
-		{args{"schedule": `{ time_zone = "UTC", retention_rules = [{ name = "a", priority = 1, duration = "P1W", days_of_week = ["Monday"] }] }`}, `the call has "a 1 P1W Monday"`},
-		{args{"backups_enabled": "false"}, "would delete the backup instance"},
-		{args{"existing_policy": "{ id = " + quote(made.Policy) + " }"}, "would delete the backup policy"},
+		{args{"schedule": "{ retention_days = " + afterApply("7") + " }"}, "is unknown until apply, so the plan cannot tell whether to change the backup instance"},
+		{args{"backups_enabled": "false"}, "would delete the backup instance and policy"},
 		{args{"storage_container_id": quote(example.ContainerID + "-2")}, "The storage container would change"},
 		{args{"configuration_settings": `{ "configuration.backupStorageLocation.bucket" = "other" }`}, "The storage container would change"},
 		{guardOff.with(adopting).with(args{"names": `{ instance = "other" }`}), `the call has "other"`},
@@ -73,22 +66,66 @@ func TestNothingDeletesTheBackupInstanceUnderTheGuard(t *testing.T) {
 	s.azure.Remove(made.Policy)
 	s.apply()
 	assert.Len(t, s.azure.TakeWrites(), 2, "and so does a deleted policy")
+}
 
-	for _, step := range []struct {
-		change  args
-		flags   []string
-		deletes int
-	}{
-		{args{"schedule": "{ retention_days = 30 }"}, []string{"-replace=module.backup." + instanceAddress, "-replace=module.backup." + policyAddress}, 2},
-		{args{"names": `{ instance = "second" }`, "storage_container_id": quote(example.ContainerID + "-2"), "prevent_replacement": "false"}, nil, 1},
-		{args{"prevent_replacement": ""}, nil, 0},
-		{args{"backups_enabled": "false", "prevent_replacement": "false"}, nil, 2},
-		{args{"prevent_replacement": ""}, nil, 0},
+func TestEveryStepThatBackupAdvisesDeletesOnlyWhatItsMessageNames(t *testing.T) {
+	t.Parallel()
+	skipIfShort(t)
+	words := map[string]string{"backupInstances": "instance", "backupPolicies": "policy", "roleAssignments": "roles", "trustedAccessRoleBindings": "trusted access", "extensions": "reinstall"}
+	replace := regexp.MustCompile(`-replace='<call>(\.azurerm_data[^']+)'`)
+	newVault := func(call args) args {
+		return args{"vault": strings.Replace(call["vault"], example.VaultID, example.VaultID+"-2", 1)}
+	}
+	type step struct {
+		change   func(call args) args
+		replaces int // how many of the message's flags to take. None means its other way, with the guard off.
+		deletes  string
+	}
+	to := func(change args) func(args) args { return func(args) args { return change } }
+	for name, steps := range map[string][]step{
+		"-replace": {
+			{to(args{"names": `{ instance = "second" }`}), 1, "backupInstances"},
+			{newVault, 2, "backupInstances backupPolicies trustedAccessRoleBindings"},
+		},
+		"the guard off": {
+			{to(keptFor("30").with(args{"names": `{ instance = "second" }`})), 0, "backupInstances"},
+			{to(args{"snapshot_resource_group_id": quote(example.SnapshotGroupID + "-2")}), 0, "backupInstances"},
+			{to(args{"storage_container_id": quote(example.ContainerID + "-2")}), 0, ""},
+			{newVault, 0, "backupInstances backupPolicies trustedAccessRoleBindings"},
+			{to(args{"backups_enabled": "false"}), 0, "backupInstances backupPolicies"},
+		},
+		"another cluster": {
+			{to(args{"cluster_id": quote(fakearm.ClusterID("other"))}), 0, "backupInstances backupPolicies extensions roleAssignments trustedAccessRoleBindings"},
+		},
 	} {
-		call = call.with(step.change)
-		s.call(calls{"backup": call})
-		s.apply(step.flags...)
-		assert.Len(t, deletes(matching(s.azure.TakeWrites(), "/backupVaults/")), step.deletes, step.change)
+		parallel(t, name, func(t *testing.T) {
+			call := backupOf("aks", noSharedRoles)
+			s := installed(t, protectedAtOnce, call)
+			for _, step := range steps {
+				call = call.with(step.change(call))
+				s.call(calls{"flux": call})
+				_, message, _ := strings.Cut(s.refuses(), "Error:")
+
+				var flags, kinds []string
+				for _, advised := range replace.FindAllStringSubmatch(message, step.replaces) {
+					flags = append(flags, "-replace=module.flux"+advised[1])
+				}
+				if flags == nil {
+					require.Contains(t, message, "prevent_replacement = false")
+					s.call(calls{"flux": call.with(guardOff)})
+				}
+				s.apply(flags...)
+				for _, line := range deletes(s.azure.TakeWrites()) {
+					kinds = append(kinds, path.Dir(strings.TrimPrefix(line, "DELETE ")))
+				}
+				assert.Equal(t, step.deletes, strings.Join(slices.Compact(slices.Sorted(slices.Values(kinds))), " "))
+				for _, kind := range kinds {
+					assert.Contains(t, message, words[kind])
+				}
+				s.call(calls{"flux": call})
+				s.plansNothing()
+			}
+		})
 	}
 }
 
@@ -176,7 +213,7 @@ func TestAHandBuiltBackupIsAdoptedWithoutAWrite(t *testing.T) {
 				}`,
 			}))
 			s.call(calls{"backup": call})
-			s.refuses(`names.instance: Azure has "aks"`)
+			s.refuses(`names.instance: Azure has "aks"`, `names.policy: Azure has "weekly"`)
 
 			s.call(calls{"backup": call.with(args{"names": `{ instance = "aks", policy = "weekly", trusted_access = "vault" }`})})
 			s.apply()

@@ -2,6 +2,7 @@ package test
 
 import (
 	"net/http"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -55,11 +56,6 @@ func TestTheBackupExampleGrantsEveryRoleBeforeItProtectsTheCluster(t *testing.T)
 	assert.Contains(t, string(only(t, created, "/backupInstances/").Body), `"snapshotVolumes":true`)
 	s.apply("-refresh-only") // protection_state catches up
 	s.plansNothing()
-
-	s.write("main_override.tf", `module "backup" { schedule = { retention_days = 30 } }`)
-	refusal := s.fails("plan")
-	assert.Contains(t, refusal, instanceWouldGo)
-	assert.Contains(t, refusal, `schedule.retention_days: Azure has "P7D", the call has "P30D"`)
 
 	s.destroy()
 	deleted := s.azure.TakeWrites()
@@ -157,7 +153,7 @@ func TestAnInstanceThatIsBeingConfiguredIsNotReported(t *testing.T) {
 	s.refuses("[not_protected] The backup instance is in the state ProtectionStopped")
 }
 
-func TestAnInstanceThatIsNotProtectedFailsAllButItsRepair(t *testing.T) {
+func TestAnInstanceThatIsNotProtectedFailsOnlyTheApplyThatWroteIt(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)
 	s := newStack(t, fakearm.Options{ProtectionStates: []string{"ProtectionError"}})
@@ -165,12 +161,44 @@ func TestAnInstanceThatIsNotProtectedFailsAllButItsRepair(t *testing.T) {
 	s.call(calls{"backup": backupOf("aks", noSharedRoles)})
 	s.write("main.tf", strings.Split(s.read("main.tf"), "output")[0]) // nothing uses the module's outputs
 	assert.Contains(t, s.fails("apply", "-auto-approve"), broken)
-	s.refuses(broken)
+	assert.Regexp(t, "Warning:.*"+regexp.QuoteMeta(broken), s.apply())
 
-	s.call(calls{"backup": backupOf("aks", args{"shared_roles": "{ vault_on_snapshots_enabled = false, cluster_on_snapshots_enabled = false }"})})
-	s.run("plan")
+	s.call(calls{"backup": backupOf("aks", noSharedRoles.with(strict))})
+	s.refuses(broken)
+	s.call(calls{"backup": backupOf("aks", strict.with(args{"shared_roles": "{ vault_on_snapshots_enabled = false, cluster_on_snapshots_enabled = false }"}))})
 	assert.Contains(t, s.fails("apply", "-auto-approve"), broken, "only a later refresh can show that it helped")
 	assert.Len(t, grants(t, s.azure.TakeWrites()), 1)
+}
+
+func TestAChangeOfTheClusterLeavesBackupsSettingsKnown(t *testing.T) {
+	t.Parallel()
+	skipIfShort(t)
+	s := newStack(t, protectedAtOnce)
+	target := backupOf("aks", noSharedRoles.with(onThePool).with(args{"backups_enabled": "false"}))
+	named := target.with(args{"cluster_id": quote(fakearm.ClusterID("named")), "vault": strings.Replace(target["vault"], " }", `, tenant_id = "`+fakearm.ClientID+`" }`, 1)})
+	s.call(calls{"backup": target, "named": named})
+	s.growPool(1)
+	assert.Contains(t, s.apply(), `"credentials.tenantId" = "`+fakearm.ClientID)
+	s.growPool(2)
+	assert.Equal(t, map[string]string{"backup": "no-op", "named": "no-op"}, s.plan().actions())
+}
+
+func TestASharedRoleMovesOutOfItsCallAndOutlivesIt(t *testing.T) {
+	t.Parallel()
+	skipIfShort(t)
+	call := backupOf("aks", args{"backups_enabled": "false", "snapshot_resource_group_id": ""})
+	s := newStack(t, protectedAtOnce)
+	s.call(calls{"backup": call})
+	s.apply()
+	s.azure.TakeRequests()
+
+	s.write("shared.tf", strings.NewReplacer("azurerm_storage_account.this.id", quote(example.StorageAccountID), "azurerm_data_protection_backup_vault.this.identity[0].principal_id", quote(example.VaultPrincipal)).
+		Replace(s.documented(backupPage, "Share a role", "hcl")))
+	s.call(calls{"backup": call.with(args{"shared_roles": "{ vault_on_account_enabled = false }"})})
+	s.apply()
+	assert.Empty(t, summary(s.azure.TakeWrites()))
+	s.call(calls{})
+	assert.NotContains(t, s.plan().destroys(), "azurerm_role_assignment.vault_on_account")
 }
 
 func TestARestoreTargetHasRolesAndAccessButNoInstance(t *testing.T) {

@@ -18,6 +18,7 @@ var engineHistories = map[string]func(*stack){
 	"a resend repairs, also after it failed":       repairsByAResend,
 	"a failed install is imported and resent":      repairsAFailedInstall,
 	"a fleet is read, Failed and then healthy":     asksAboutAFleet,
+	"a policy is made before the instance moves":   turnsOnTheVaultTier,
 	"keys that differ in letter case":              sendsKeysInEitherCase,
 	"a failed sync is corrected":                   correctsAFailedSync,
 	"an instance is changed, but not while Failed": changesAnInstanceUnlessItIsFailed,
@@ -46,7 +47,7 @@ func TestEveryTemplateDoesTheSameInMicrosoftsEngineAsInTheStandIn(t *testing.T) 
 }
 
 // canonical sorts the members of every object.
-func canonical(t *testing.T, text json.RawMessage) string {
+func canonical(t testing.TB, text json.RawMessage) string {
 	t.Helper()
 	var value any
 	require.NoError(t, json.Unmarshal(text, &value))

@@ -12,7 +12,6 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
-	"terraform-azurerm-kubernetes-cluster-extension/test/internal/example"
 	"terraform-azurerm-kubernetes-cluster-extension/test/internal/fakearm"
 )
 
@@ -34,6 +33,7 @@ type history struct {
 	name     string            // of the extension
 	setting  int
 	days     int
+	resends  int
 	renames  map[string]int // by ring
 	moves    string         // the moved blocks for those
 }
@@ -76,6 +76,11 @@ func (h *history) release(ring string) string {
 // describe writes the call, which sets no option of the guard.
 func (h *history) describe() {
 	call := h.subject.call(h).with(args{"name": quote(h.name), "configuration_settings": fmt.Sprintf("{ a = %d }", h.setting)})
+	if step := fmt.Sprintf(`{ resend = "%d" }`, h.resends); h.resends > 0 && h.hasKeys() {
+		call["upgrades"] = "{ canary = " + step + ", prod = " + step + " }"
+	} else if h.resends > 0 {
+		call["upgrade"] = step
+	}
 	h.call(calls{h.label("flux"): call.completed("flux")})
 	h.write("moved.tf", h.moves)
 }
@@ -98,7 +103,7 @@ var modelSubjects = map[string]modelSubject{
 func (h *history) disturb() (undo func()) {
 	ring := h.pick("ring", h.subject.rings...)
 	exists := h.azure.Extension(h.id(ring)).ID != ""
-	switch change := h.pick("change", "release", "pin in Azure", "name", "setting", "retention", "retention in Azure", "deleted in Azure"); {
+	switch change := h.pick("change", "release", "pin in Azure", "name", "setting", "retention", "deleted in Azure"); {
 	case change == "release":
 		h.releases[ring] = h.pick("release", "1.1.0", "Stable", "1.0.0", "Preview")
 	case change == "setting":
@@ -108,9 +113,6 @@ func (h *history) disturb() (undo func()) {
 		return func() { h.name = "flux" }
 	case change == "retention":
 		h.days++
-		return func() { h.days-- }
-	case change == "retention in Azure" && h.azure.Rewrite(example.VaultID+"/backupPolicies/policy", "P7D", "P99D") == nil: // only Backup has a policy
-		return func() { require.NoError(h.t, h.azure.Rewrite(example.VaultID+"/backupPolicies/policy", "P99D", "P7D")) }
 	case change == "pin in Azure" && exists:
 		h.azure.Edit(h.id(ring), pinInAzure("1.3.0"))
 	case change == "deleted in Azure":
@@ -162,6 +164,9 @@ func (h *history) step(way string) string {
 		}
 	}
 	switch {
+	case err != nil && strings.Contains(printed, cannotRead):
+		h.resends++ // the step that the error names
+		return "failed"
 	case err != nil && strings.Contains(printed, "injected fault"):
 		return "failed"
 	case err != nil:
@@ -202,7 +207,12 @@ func TestNoHistoryDeletesUnorderedAndEachEndsInAnEmptyPlan(t *testing.T) {
 					undo()
 				}
 				h.describe()
-				h.apply()
+				if printed, err := h.try("apply", "-auto-approve"); err != nil {
+					require.Contains(h.t, printed, cannotRead)
+					h.resends++
+					h.describe()
+					h.apply()
+				}
 				h.matchesAzure()
 				h.run("plan", "-detailed-exitcode")
 			})

@@ -151,7 +151,7 @@ func TestTheRunThatLeavesAReleaseIsGuardedAndCanUpgrade(t *testing.T) {
 
 			changed := both(pin("1.0.0").with(args{"name": `"other"`}))
 			changed["dapr"] = all["dapr"].with(args{"high_availability_enabled": "false"})
-			changed["backup"] = all["backup"].with(args{"schedule": `{ retention_days = 30 }`})
+			changed["backup"] = all["backup"].with(args{"names": `{ instance = "other" }`})
 			s.call(changed)
 			s.refuses(`name: Azure has "root"`, `one, name: Azure has "flux"`, daprCannotChange, instanceWouldGo)
 

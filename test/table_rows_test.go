@@ -146,8 +146,10 @@ func (r tableRow) limit() string {
 	case r.then == unknownSetting && r.fault == storedAndFailed && touches == aValue,
 		r.then == unknownSecret && (touches == aSecretsValue || isFlux && r.fault == storedAndFailed && touches == aValue):
 		return "unknown at plan in the next apply"
-	case isFlux && touches.hasAny(aSecret) && (r.fault == neighbour || r.fault == targeted) && r.then == retried:
+	case isFlux && touches.hasAny(aSecret) && r.fault == targeted && r.then == retried:
 		return "may refuse a plan although the credentials arrived"
+	case r.subject.name == "backup" && touches.hasAny(aSetting) && r.fault == noRefresh && r.then == reverted:
+		return "under `-refresh=false`"
 	}
 	return ""
 }

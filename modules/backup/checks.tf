@@ -1,9 +1,12 @@
+# What is wrong with the call, and with the instance that Azure reports.
+
 locals {
+  # Weekly is not in Microsoft's list, but its own landing-zone sample uses it. An unknown interval passes.
+  interval_is_listed = can([index([4, 6, 8, 12, 24, 168], local.hours), true][1])
+
   findings = concat(
     module.inputs.findings,
-
-    # Weekly is not in Microsoft's list, but its own landing-zone sample uses it. An unknown interval passes.
-    !local.has_policy || can([index([4, 6, 8, 12, 24, 168], local.hours), true][1]) ? [] : [{
+    !local.has_schedule || local.interval_is_listed ? [] : [{
       rule    = "unlisted_interval"
       message = "schedule.interval_hours is not an interval that Microsoft lists, so Azure may refuse the policy. Use 4, 6, 8, 12, 24 or 168."
     }],
@@ -30,12 +33,20 @@ resource "terraform_data" "rules" {
 }
 
 locals {
-  # azurerm has this attribute from 4.54. The instance's state shows what a deployment did only after a refresh.
+  # The instance's state shows what a deployment did only after a refresh. azurerm has the attribute from 4.54.
+  deploys = can([module.deployment.reports.this, true][1])
   protection_state = (
-    can([module.deployment.reports.this, true][1])
+    local.deploys
     ? try(jsondecode(module.deployment.reports.this).state, null)
     : try(coalesce(one(azurerm_data_protection_backup_instance_kubernetes_cluster.this).protection_state), null)
   )
+
+  # Ill health that this apply did not cause must not hold up the rest of the caller's root module.
+  writes_instance = local.deploys || (local.record[0] == "" ? false : local.record[0] == plantimestamp())
+  level           = lower(try(coalesce(var.checks.level), "error"))
+
+  # These are unknown in a plan that changes a role, the extension or the instance, which is then judged after its apply.
+  may_be_the_repair = can([index([], "${time_sleep.roles.id}${join("", module.extension.unmanaged_setting_keys, terraform_data.update[*].id)}"), true][1])
 }
 
 module "report_after_apply" {
@@ -43,20 +54,19 @@ module "report_after_apply" {
 
   name     = var.name
   clusters = [basename(var.cluster_id)]
-  checks   = var.checks
+  checks   = merge(var.checks, { level = local.writes_instance && local.level == "error" ? "strict" : local.level })
 
   # A healthy instance is still being configured when its create returns.
   findings = contains(["ConfiguringProtection", "ProtectionConfigured", "UpdatingProtection"], coalesce(local.protection_state, "ProtectionConfigured")) ? [] : [{
     rule    = "not_protected"
-    message = "The backup instance is in the state ${coalesce(local.protection_state, "-")}, so the cluster is not being backed up. The vault shows the error, most often a role that had not spread. An apply that changes a role, the extension or the instance still runs, but can report this error again. The next plan shows whether that apply helped."
+    message = "The backup instance is in the state ${coalesce(local.protection_state, "-")}, so the cluster is not being backed up. The vault shows the error, most often a role that had not spread. An apply that changes a role or the extension can report this again. The next plan shows whether that apply helped."
   }]
 }
 
 resource "terraform_data" "after_apply" {
   lifecycle {
-    # A plan that may be the repair is judged after its apply: the signals are unknown until then.
     precondition {
-      condition     = module.report_after_apply.verdict.passed || can([index([], "${time_sleep.roles.id}${join("", module.extension.unmanaged_setting_keys)}"), true][1])
+      condition     = module.report_after_apply.verdict.passed || local.may_be_the_repair
       error_message = module.report_after_apply.verdict.message
     }
   }

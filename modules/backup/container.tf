@@ -47,7 +47,7 @@ locals {
 
   container_refusal = !(local.guarded && local.changes_container) ? "" : <<-EOT
     The storage container would change, or is unknown until apply, and prevent_replacement is on. The recovery points are in ${local.known.record ? jsonencode(terraform_data.container.input) : "the container that the extension's settings name in Azure"}.
-    Undo the change. Or, to go ahead, set prevent_replacement = false for one apply, and keep the old container until they expire.
+    Undo the change. Or, to go ahead, set prevent_replacement = false for one apply, and keep the old container until they expire. That deletes only the roles on the old container and its account.
   EOT
 }
 

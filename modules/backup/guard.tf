@@ -1,25 +1,11 @@
-# The provider can update neither the backup instance nor its policy, so both ignore every change. update.tf sends what
+# The provider can update neither the backup instance nor a policy, so both ignore every change. update.tf sends what
 # Azure can change in place, and any other difference from Azure is refused here.
 
 locals {
   # For each input, what Azure holds and what the call asks.
   policy = [
-    for held in azurerm_data_protection_backup_policy_kubernetes_cluster.this : { id = held.id, values = {
-      "names.policy"                = [held.name, local.policy_name]
-      "vault.id"                    = ["${held.resource_group_name}/${held.vault_name}", "${local.vault[4]}/${local.vault[8]}"]
-      "schedule's start and period" = [join(" ", held.backup_repeating_time_intervals), local.repeats]
-      "schedule.time_zone"          = [try(coalesce(held.time_zone), ""), try(coalesce(local.schedule.time_zone), "")]
-      "schedule.retention_days"     = [join(" ", flatten(held.default_retention_rule[*].life_cycle[*].duration)), "P${local.schedule.retention_days}D"]
-
-      "schedule.retention_rules" = [
-        for rules in [[for rule in held.retention_rule : merge(rule, one(rule.life_cycle), one(rule.criteria))], local.schedule.retention_rules] : join("; ", [
-          for rule in rules : join(" ", compact(concat(
-            [rule.name, rule.priority, rule.duration, try(rule.absolute_criteria, null)],
-            [for field in ["days_of_week", "weeks_of_month", "months_of_year", "scheduled_backup_times"] : try(join(",", rule[field]), "")],
-          )))
-        ])
-      ]
-    } }
+    for held in azurerm_data_protection_backup_policy_kubernetes_cluster.this :
+    { id = held.id, values = { "vault.id" = ["${held.resource_group_name}/${held.vault_name}", "${local.vault[4]}/${local.vault[8]}"] } }
   ]
 
   instance = [
@@ -45,8 +31,9 @@ module "guard" {
     what        = "The backup instance or its policy"
     way_through = <<-EOT
       Deleting the instance can cost its recovery points. If the vault has soft delete, which is azurerm's default, Azure may also refuse to create the instance again, and the cluster is then left with no backup.
-      To stay protected, follow "Change the schedule" or "Change the vault or the snapshot group" in this module's README. If the cluster was lost, follow "Restore".
-      To delete it anyway, apply with -replace='<call>.azurerm_data_protection_backup_instance_kubernetes_cluster.this[0]', and for the policy also -replace='<call>.azurerm_data_protection_backup_policy_kubernetes_cluster.this[0]'. A new name, vault or cluster also passes with prevent_replacement = false.
+      To stay protected, follow "Change the vault or the snapshot group" in this module's README. If the cluster was lost, follow "Restore".
+      To delete the instance anyway, apply with -replace='<call>.azurerm_data_protection_backup_instance_kubernetes_cluster.this[0]'. For a new vault, also delete the first policy, with -replace='<call>.azurerm_data_protection_backup_policy_kubernetes_cluster.this[0]'.
+      A new name, vault, cluster or snapshot group also passes with prevent_replacement = false. That deletes the instance, and for a new vault or cluster the first policy. Either way, roles and trusted access are replaced to match.
     EOT
   }
 }

@@ -1,4 +1,23 @@
+# Installs the extension, with the settings that the Azure CLI would derive.
+
 data "azurerm_client_config" "this" {}
+
+locals {
+  names_tenant = nonsensitive(can([coalesce(var.vault.tenant_id), true][1]))
+}
+
+# A caller's depends_on puts the data source off, and the provider takes a map with one unknown value for a wholly unknown one.
+# So the tenant is remembered.
+resource "terraform_data" "tenant" {
+  count = local.names_tenant ? 0 : 1
+
+  input            = data.azurerm_client_config.this.tenant_id
+  triggers_replace = lower(local.vault[2])
+
+  lifecycle {
+    ignore_changes = [input]
+  }
+}
 
 # Each ID is rebuilt from its parts, since the provider refuses another letter case.
 locals {
@@ -23,7 +42,7 @@ locals {
     "configuration.backupStorageLocation.config.subscriptionId"    = local.storage[2]
     "configuration.backupStorageLocation.config.storageAccountURI" = coalesce(var.storage_blob_endpoint, "https://${local.storage_account}.blob.core.windows.net/")
     "configuration.backupStorageLocation.config.useAAD"            = "true"
-    "credentials.tenantId"                                         = data.azurerm_client_config.this.tenant_id
+    "credentials.tenantId"                                         = local.names_tenant ? lower(var.vault.tenant_id) : try(terraform_data.tenant[0].input, data.azurerm_client_config.this.tenant_id)
   }
 
   # A key that the caller gives in either map is not derived.

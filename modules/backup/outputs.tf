@@ -24,15 +24,15 @@ output "principal_id" {
 }
 
 output "backup_policy_id" {
-  description = "Resource ID of the backup policy. Null if backups are off."
+  description = "Resource ID of the policy that the instance uses. Null if backups are off."
   value       = local.policy_id
 
-  # So that a -target on whatever uses it is refused too.
-  depends_on = [module.guard]
+  # So that a -target on whatever uses it is refused too. A later policy exists only after the deployment.
+  depends_on = [module.guard, module.deployment]
 }
 
 output "backup_instance_id" {
-  description = "Resource ID of the backup instance. What uses it waits for a change of `contents` too. Null if backups are off."
+  description = "Resource ID of the backup instance. What uses it waits for a change of its contents or its policy too. Null if backups are off."
   value       = local.instance_id
   depends_on  = [module.guard, module.deployment]
 }

@@ -7,29 +7,56 @@ locals {
   is_stopped     = "The backup instance is not running, and changing its contents or its policy could resume it. Nothing was sent. Resume it in the vault first, or undo the change."
 
   update_refusal = (
-    local.update_is_unknown ? "contents or existing_policy is unknown until apply, so the plan cannot tell whether to change the backup instance. First apply what it comes from, with -target." :
+    local.update_is_unknown ? "contents, schedule, names.policy or existing_policy is unknown until apply, so the plan cannot tell whether to change the backup instance. First apply what it comes from, with -target." :
     !local.differs ? "" :
     nonsensitive(var.adopting) ? local.not_adopted :
     contains(local.running_states, nonsensitive(local.held_state)) ? "" : local.is_stopped
   )
 
-  not_adopted = join("\n  ", concat(["The backup instance would be changed, and adopting is on. Give the call Azure's values for this apply."], [
-    for field in local.changed_fields :
-    "${field}: ${local.is_sensitive ? "(sensitive)" : "Azure has \"${join(", ", local.was[field])}\", the call has \"${join(", ", local.now[field])}\""}"
-  ]))
+  # For each input that differs, what Azure holds and what the call asks.
+  differences = merge(
+    { for field in local.changed_fields : field => [for side in local.sides : local.is_sensitive ? sensitive("") : join(", ", side[field])] },
+    { for input in local.makes_policy ? local.first_policy_lacks : [] : input => [local.first_schedule[input], local.asked_schedule[input]] },
+    { for input in local.moves && !local.makes_policy ? ["the policy"] : [] : input => [basename(local.held_policy_id), basename(local.policy_id)] },
+  )
+
+  not_adopted = nonsensitive(join("\n  ", concat(["The backup instance would be changed, and adopting is on. Give the call Azure's values for this apply."], [
+    for input, values in local.differences : "${input}: ${issensitive(join("", values)) ? "(sensitive)" : "Azure has \"${values[0]}\", the call has \"${values[1]}\""}"
+  ])))
 }
 
-# The time of the last plan that had to change the instance, and a digest of what it held, or null if none has since it was created.
+# What a reviewer and a policy read, flat so that a change is one line. Nothing depends on it.
+resource "terraform_data" "asked" {
+  count = local.backs_up ? 1 : 0
+
+  triggers_replace = merge(
+    { for field, value in local.contents : "contents.${field}" => value },
+    { for field, value in local.schedule : "schedule.${field}" => value if local.has_schedule },
+    { "names.policy" = try(var.names.policy, null), existing_policy = try(var.existing_policy.id, null) },
+  )
+}
+
+locals {
+  # State format. A digest of what the instance holds and of what the call asks: of the policy with the contents, and of the policy alone.
+  digests = {
+    for side, values in { was = [local.held_policy_id, local.was], now = [local.policy_id, local.now] } : side => [
+      for contents in [values[1], {}] : nonsensitive(substr(sha1(jsonencode(merge(contents, { policy = [lower(coalesce(values[0], "none"))] }))), 0, 8))
+    ]
+  }
+  from = length(local.changed_fields) == 0 ? " from ${local.digests.was[1]}" : local.is_sensitive ? "" : " from ${local.digests.was[0]}"
+}
+
+# The time of the last plan that had to change the instance, and what that plan left. Or the time of the plan that created it.
 resource "terraform_data" "update" {
   count = local.backs_up ? 1 : 0
 
-  input = !local.differs ? null : local.is_sensitive ? plantimestamp() : "${plantimestamp()} from ${substr(sha1(jsonencode(local.was)), 0, 8)}"
+  input = "${plantimestamp()}${local.differs ? local.from : " created"}"
 
   # Always "", but unknown, which replaces the record, in a plan that changes or creates the instance.
   triggers_replace = substr(local.differs ? timestamp() : local.instance_id, 0, 0)
 
   # The extension's ID waits for its upgrade.
-  depends_on = [module.extension.id, module.guard, azurerm_data_protection_backup_policy_kubernetes_cluster.this]
+  depends_on = [module.extension.id, module.guard, azurerm_data_protection_backup_policy_kubernetes_cluster.this, azurerm_data_protection_backup_instance_kubernetes_cluster.this]
 
   lifecycle {
     ignore_changes = [input]
@@ -37,45 +64,13 @@ resource "terraform_data" "update" {
 }
 
 locals {
-  api_version = "2025-07-01"
-  in_azure    = "reference(parameters('id'), '${local.api_version}')"
+  # As if -refresh-only or an import finds no record.
+  record_is_unknown = can([index([], jsonencode(terraform_data.update[*].input)), true][1])
+  record            = split(" ", local.record_is_unknown ? "" : join("", compact(terraform_data.update[*].input)))
 
-  # The template starts from what Azure holds, and leaves out what the Azure CLI leaves out: the status, and what is empty.
-  tidy = {
-    for part, object in {
-      instance   = local.in_azure
-      source     = "${local.in_azure}.dataSourceInfo"
-      source_set = "${local.in_azure}.dataSourceSetInfo"
-      parameters = "${local.in_azure}.policyInfo.policyParameters"
-      contents   = "coalesce(first(coalesce(tryGet(${local.in_azure}.policyInfo.policyParameters, 'backupDatasourceParametersList'), createArray())), createObject())"
-    } : part => "toObject(filter(items(${object}), lambda('item', not(${local.is_left_out}))), lambda('item', lambdaVariables('item').key), lambda('item', lambdaVariables('item').value))"
-  }
-  is_left_out = "or(contains(parameters('leftOut'), lambdaVariables('item').key), equals(lambdaVariables('item').value, null()))"
-
-  # ARM's union() merges objects and replaces lists.
-  policy_parameters = "union(${local.tidy.parameters}, createObject('backupDatasourceParametersList', createArray(union(${local.tidy.contents}, parameters('contents')))))"
-  policy_info       = "createObject('policyId', parameters('policy'), 'policyParameters', ${local.policy_parameters})"
-  updated           = "union(${local.tidy.instance}, createObject('dataSourceInfo', ${local.tidy.source}, 'dataSourceSetInfo', ${local.tidy.source_set}, 'policyInfo', ${local.policy_info}))"
-
-  parameters = {
-    leftOut = ["currentProtectionState", "protectionErrorDetails", "protectionStatus", "provisioningState", "resourceProperties", "dataSourceInfo", "dataSourceSetInfo", "policyInfo"]
-    running = local.running_states
-    policy  = local.asked_policy
-
-    contents = {
-      objectType                   = "KubernetesClusterBackupDatasourceParameters"
-      snapshotVolumes              = local.contents.volume_snapshots_enabled
-      includeClusterScopeResources = local.contents.cluster_scoped_resources_enabled
-      includedNamespaces           = local.contents.included_namespaces
-      excludedNamespaces           = local.contents.excluded_namespaces
-      includedResourceTypes        = local.contents.included_resource_types
-      excludedResourceTypes        = local.contents.excluded_resource_types
-      labelSelectors               = local.contents.label_selectors
-    }
-  }
-
-  # None, if -refresh-only or an import finds no record.
-  update_records = can([index([], jsonencode(terraform_data.update[*].input)), true][1]) ? [] : compact(terraform_data.update[*].input)
+  # A change that never reached Azure has been reverted, so there is nothing to send.
+  is_reverted = length(local.record) != 3 || local.differs || local.update_is_unknown ? false : contains(local.digests.now, local.record[2])
+  sends       = local.record[0] != "" && !contains(local.record, "created") && !local.is_reverted
 }
 
 module "deployment" {
@@ -83,16 +78,23 @@ module "deployment" {
 
   kind       = { type = "Microsoft.DataProtection/backupVaults/backupInstances", api_version = local.api_version }
   located_by = [module.extension.cluster_id]
-  parameters = { this = jsonencode({ for name, value in local.parameters : name => { value = value } }) }
+
+  parameters = {
+    this = jsonencode(merge(
+      { for name, value in local.parameters : name => { value = value } },
+      { for name in ["prerequisite"] : name => { value = local.later_policy } if local.makes_policy },
+    ))
+  }
 
   targets = {
-    for record in local.update_records : "this" => {
+    for label in local.sends ? ["this"] : [] : label => {
       id       = "${local.vault_id}/backupInstances/${local.instance_name}"
-      record   = record
-      asked    = substr(sha1(jsonencode(local.now)), 0, 8)
+      record   = local.record[0]
       title    = "${module.extension.cluster_name} backup"
       location = try(var.upgrade.location, null)
       report   = "createObject('state', ${local.in_azure}.currentProtectionState)"
+
+      prerequisite = local.makes_policy ? { type = "Microsoft.DataProtection/backupVaults/backupPolicies", id = local.policy_id } : null
 
       members = {
         properties = "if(contains(parameters('running'), ${local.in_azure}.currentProtectionState), ${local.updated}, fail('${local.is_stopped}'))"

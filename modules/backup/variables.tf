@@ -16,14 +16,15 @@ variable "vault" {
     - `id`: its Resource ID.
     - `location`: its region.
     - `principal_id`: the principal ID of its system-assigned identity.
+    - `tenant_id`: its tenant. Null means the provider's, which the first plan cannot show under a `depends_on`.
   EOT
   type        = map(string)
   nullable    = false
 
   validation {
-    condition = length(setsubtract(keys(var.vault), ["id", "location", "principal_id"])) == 0
+    condition = length(setsubtract(keys(var.vault), ["id", "location", "principal_id", "tenant_id"])) == 0
     error_message = one([
-      for fields in [["id", "location", "principal_id"]] :
+      for fields in [["id", "location", "principal_id", "tenant_id"]] :
       "vault has no field ${nonsensitive(join(", ", setsubtract(keys(var.vault), fields)))}. Its fields are: ${join(", ", fields)}."
     ])
   }
@@ -41,6 +42,11 @@ variable "vault" {
   validation {
     condition     = can(regex("^[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}$", var.vault.principal_id))
     error_message = "vault.principal_id is not a GUID. Give the vault a system-assigned identity and pass identity[0].principal_id."
+  }
+
+  validation {
+    condition     = try(var.vault.tenant_id, null) == null ? true : can(regex("^[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}$", var.vault.tenant_id))
+    error_message = "vault.tenant_id is not a GUID. Pass the vault's identity[0].tenant_id, and not a domain name."
   }
 }
 
@@ -89,7 +95,7 @@ variable "names" {
     Names of what exists already, for adopting it. Null means a name derived from the cluster or the vault.
 
     - `instance`: the backup instance.
-    - `policy`: the backup policy.
+    - `policy`: the first backup policy, and how the name of each later one starts.
     - `trusted_access`: the trusted access role binding.
   EOT
   type        = map(string)
@@ -125,7 +131,7 @@ variable "storage_blob_endpoint" {
 
 variable "shared_roles" {
   description = <<-EOT
-    Roles that can be the same for several clusters. Azure refuses a second copy, so leave each on in one call only.
+    Roles that can be the same for several clusters. Azure refuses a second copy, so switch a shared role off in every call, and own it outside them.
 
     - `vault_on_account_enabled`: the vault's Storage Blob Data Reader on the storage account, which Microsoft documents. On by default.
     - `vault_on_container_enabled`: the vault's Storage Blob Data Contributor on the container, which lets it delete backups. Off by default.

@@ -1,6 +1,6 @@
 variable "existing_policy" {
   description = <<-EOT
-    A policy of the same vault to use. The module then creates none, and does not read `schedule`.
+    A policy of the same vault to use. The module then creates none, and does not read `schedule`. A change is made in place.
 
     - `id`: its Resource ID.
   EOT
@@ -20,12 +20,13 @@ variable "existing_policy" {
 
 variable "schedule" {
   description = <<-EOT
-    When to back up, and how long to keep each backup.
+    When to back up, and how long to keep each backup. A change moves the instance to a new policy.
 
     - `interval_hours`: 4, 6, 8, 12, 24, or 168 for weekly.
     - `start_time`: an RFC 3339 time that the intervals count from.
     - `time_zone`: a Windows name, such as `W. Europe Standard Time`. Null means UTC.
     - `retention_days`: for a backup that no rule matches.
+    - `vault_retention_days`: also copy each day's first backup into the vault, and keep it there this long. Null means no copy.
     - `retention_rules`: keep some backups for another time. When adopting, list them in the policy's order.
       - `name`, `priority`: the lowest number wins.
       - `duration`: ISO 8601, such as `P30D` or `P12W`.

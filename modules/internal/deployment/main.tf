@@ -39,7 +39,9 @@ resource "azurerm_subscription_template_deployment" "this" { # If Azure cannot r
     parent       = { value = join("/", slice(local.parts[each.value], 6, 9)) }
     name         = { value = "${local.is_below_cluster ? "" : "${local.parts[each.value][8]}/"}${basename(local.ids[each.value])}" }
     deployment   = { value = local.nested_names[each.value] }
-  })))
+    }, [
+    for first in var.targets[each.value].prerequisite[*] : { prerequisiteId = { value = first.id }, prerequisiteName = { value = "${local.parts[each.value][8]}/${basename(first.id)}" } }
+  ]...)))
 
   dynamic "timeouts" {
     for_each = var.timeout[*]

@@ -2,6 +2,11 @@
 # stays text. The history keeps no secure parameter, provided that the nested template is in inner scope.
 
 locals {
+  prerequisite_parameters = {
+    for label, target in var.targets :
+    label => merge([for _ in target.prerequisite[*] : { prerequisite = { type = "secureObject" }, prerequisiteId = { type = "string" }, prerequisiteName = { type = "string" } }]...)
+  }
+
   nested_templates = {
     for label, target in var.targets : label => {
       "$schema"      = "https://schema.management.azure.com/schemas/2019-04-01/deploymentTemplate.json#"
@@ -10,13 +15,18 @@ locals {
       parameters = merge(
         { for name in ["id", "parent", "name"] : name => { type = "string" } },
         { for member, _ in target.members : member => { type = "secureObject" } },
+        local.prerequisite_parameters[label],
       )
 
-      resources = [merge(
-        { type = var.kind.type, apiVersion = var.kind.api_version, name = "[parameters('name')]" },
-        local.is_below_cluster ? { scope = "[parameters('parent')]" } : {},
-        { for member, _ in target.members : member => "[parameters('${member}')]" },
-      )]
+      resources = concat([
+        for first in target.prerequisite[*] :
+        { type = first.type, apiVersion = var.kind.api_version, name = "[parameters('prerequisiteName')]", properties = "[parameters('prerequisite')]" }
+        ], [merge(
+          { for _ in target.prerequisite[*] : "dependsOn" => ["[parameters('prerequisiteId')]"] },
+          { type = var.kind.type, apiVersion = var.kind.api_version, name = "[parameters('name')]" },
+          local.is_below_cluster ? { scope = "[parameters('parent')]" } : {},
+          { for member, _ in target.members : member => "[parameters('${member}')]" },
+      )])
 
       outputs = { for expression in target.report[*] : "report" => { type = "object", value = "[${expression}]" } }
     }
@@ -34,6 +44,7 @@ locals {
       parameters = merge(
         { for name in ["id", "parent", "name", "subscription", "group", "deployment"] : name => { type = "string" } },
         { for name, type in var.targets[label].parameter_types : name => { type = type } },
+        local.prerequisite_parameters[label],
       )
 
       resources = [{

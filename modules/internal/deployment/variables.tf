@@ -15,6 +15,7 @@ variable "targets" {
     - `location`: null has it looked up.
     - `members`: an ARM expression for each member of the resource's body, such as `properties`.
     - `parameter_types`: ARM's type of each parameter that those read, besides `id`.
+    - `prerequisite`: the `type` and `id` of a resource of the same vault to PUT first. Its properties are the parameter of that name.
     - `report`: an ARM expression that gives an object to read back afterwards.
   EOT
   type = map(object({
@@ -25,6 +26,7 @@ variable "targets" {
     location        = string
     members         = map(string)
     parameter_types = map(string)
+    prerequisite    = optional(object({ type = string, id = string }))
     report          = optional(string)
     tags            = optional(map(string))
   }))

@@ -9,5 +9,5 @@
 - { for: [https_user, https_ca_cert, https_key, ssh_private_key, access_key, account_key, sas_token], says: "modules/flux takes it in credentials. modules/flux-configuration takes a secret in key_vault_credentials." }
 - { for: [local_auth_reference, localAuthRef], says: "Write local_auth_reference beside the source, not in it." }
 - { for: [include, recurseSubmodules, tlsConfig, targetNamespace, patches, images, components, decryption, healthChecks], says: "Azure cannot set that here. Sync a Flux object that has it from the source." }
-- { for: [data_store_type, dataStoreType], says: "azurerm has only the operational tier. For the vault tier, make the policy elsewhere and give it as existing_policy." }
+- { for: [data_store_type, dataStoreType], says: "For the vault tier, write schedule.vault_retention_days." }
 - { for: [included_volume_types, includedVolumeTypes, backup_hook_references, backupHookReferences], says: "azurerm has no hooks, and backs up Azure Disk volumes only. For more, make the instance with the Azure CLI and set backups_enabled = false." }

@@ -1,10 +1,11 @@
 variable "schedule" {
   description = "See modules/backup."
   type = object({
-    interval_hours = optional(number, 4)
-    start_time     = optional(string, "2025-01-01T00:00:00+00:00")
-    time_zone      = optional(string)
-    retention_days = optional(number, 7)
+    interval_hours       = optional(number, 4)
+    start_time           = optional(string, "2025-01-01T00:00:00+00:00")
+    time_zone            = optional(string)
+    retention_days       = optional(number, 7)
+    vault_retention_days = optional(number)
     retention_rules = optional(list(object({
       name                   = string
       priority               = number
@@ -32,6 +33,16 @@ variable "schedule" {
   validation {
     condition     = var.schedule.retention_days >= 1 && floor(var.schedule.retention_days) == var.schedule.retention_days
     error_message = "schedule.retention_days must be a whole number of at least 1."
+  }
+
+  validation {
+    condition     = var.schedule.vault_retention_days == null ? true : var.schedule.vault_retention_days >= 1 && floor(var.schedule.vault_retention_days) == var.schedule.vault_retention_days
+    error_message = "schedule.vault_retention_days must be a whole number of at least 1. For no copy in the vault, leave it out."
+  }
+
+  validation {
+    condition     = var.schedule.vault_retention_days == null || !anytrue([for rule in var.schedule.retention_rules : lower(rule.name) == "vault" || rule.priority == 50])
+    error_message = "schedule.retention_rules has a rule named \"Vault\" or with the priority 50, which are those of the rule that vault_retention_days makes. Give it another name or priority."
   }
 
   validation {

@@ -11,6 +11,7 @@ import (
 
 const (
 	instancesPath        = "/backupinstances/"
+	policiesPath         = "/backuppolicies/"
 	deletedInstancesPath = "/deletedbackupinstances/"
 )
 
@@ -24,9 +25,6 @@ func (s *Server) putInstance(call Request, fault Fault) reply {
 	sent := decode[document](call.Body)
 	if _, hasStatus := sent.child("properties")["currentProtectionState"]; hasStatus {
 		return refuse(http.StatusBadRequest, "InvalidRequestContent", "the status is read-only")
-	}
-	if strings.Contains(string(encode(sent)), `"objectType":null`) { // the worse case: Azure picks a type by that field
-		return refuse(http.StatusBadRequest, "InvalidRequestContent", "objectType is null")
 	}
 	_, exists := s.resources[id]
 	s.store(call.Path, sent)
@@ -49,7 +47,11 @@ func (s *Server) putInstance(call Request, fault Fault) reply {
 
 // completeInstance adds the empty fields that a recorded GET has, and the Azure CLI's PUT does not.
 func completeInstance(properties document) {
-	maps.DeleteFunc(properties, func(_ string, value json.RawMessage) bool { return string(value) == "null" })
+	set := properties.child("dataSourceSetInfo")
+	for _, object := range []document{properties, set} {
+		maps.DeleteFunc(object, func(_ string, value json.RawMessage) bool { return string(value) == "null" })
+	}
+	properties["dataSourceSetInfo"] = encode(set)
 	source, policy := properties.child("dataSourceInfo"), properties.child("policyInfo")
 	source["resourceProperties"] = encode(document{"objectType": nil})
 	parameters := policy.child("policyParameters")

@@ -52,6 +52,7 @@ type Options struct {
 	EmptyMapWipes          bool          // an update with an empty protected map empties it
 	HidesProtectedKeys     bool          // a read lists no protected key
 	ProtectionStates       []string      // what successive reads of a new backup instance report, if not as recorded
+	KeepsPolicies          bool          // a PUT over a backup policy is refused
 	FailsInstances         bool          // a backup instance reads Failed after a PUT that failed
 	FillsInDefaults        bool          // a Flux configuration comes back with ARM's defaults, and with its paths respelt
 	InstallTime            time.Duration // how long an install stays in progress

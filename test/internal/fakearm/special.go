@@ -104,7 +104,7 @@ func successStatus(method, id string) int {
 	switch {
 	case method == http.MethodDelete && strings.Contains(id, "/managedclusters/"):
 		return http.StatusNoContent
-	case method == http.MethodDelete, strings.Contains(id, "/backuppolicies/"), strings.Contains(id, "/scheduledqueryrules/"):
+	case method == http.MethodDelete, strings.Contains(id, policiesPath), strings.Contains(id, "/scheduledqueryrules/"):
 		return http.StatusOK
 	}
 	return http.StatusCreated

@@ -91,6 +91,9 @@ func (s *Server) serveResource(call Request) reply {
 		if s.duplicatesRoleAssignment(id, sent) {
 			return refuse(http.StatusConflict, "RoleAssignmentExists", "the role assignment already exists")
 		}
+		if exists && s.options.KeepsPolicies && strings.Contains(id, policiesPath) {
+			return refuse(http.StatusBadRequest, "UserErrorDppPolicyUpdateNotAllowed", "a policy cannot be modified")
+		}
 		s.store(call.Path, sent)
 		return s.accept(successStatus(call.Method, id), call.Path, encode(sent), operation{})
 	case !exists && call.Method == http.MethodGet && path.Base(id) == exampleGroup && !slices.Contains(s.removed, id):

@@ -43,6 +43,8 @@ var (
 	weeklyPolicy         = reliedOn("A weekly policy is accepted", "Take 168 out of the intervals in modules/backup/checks.tf.")
 	repairsExtension     = reliedOn("An apply repairs a Failed extension", "Correct modules/internal/upgrade, and After a failure in docs/upgrades.md.")
 	repairsConfiguration = reliedOn("An apply repairs a Failed configuration", "Correct modules/flux-configuration/held_credential.tf.")
+	scheduleInPlace      = reliedOn("A new schedule moves the instance to a later policy", "Correct modules/backup/later_policy.tf.")
+	takesVaultTier       = reliedOn("The instance takes a policy with the vault tier", "Correct modules/backup/later_policy.tf.")
 	contentsInPlace      = reliedOn("A change of the namespaces keeps the instance and all else that it holds", "Correct modules/backup/update.tf.")
 
 	createsAfterSoftDelete = assumed("A soft-deleted instance can be created again", no, "Take the warning of soft delete out of modules/backup.")
@@ -76,7 +78,7 @@ var (
 		failedUpgradeReports, failedPatchStays, emptyMapWipes, secondStatus, parallelInstalls, failedWaitCode, afterFailedWait,
 		patchModeReadsAs, upgradeResetsMode, graphHasVersion,
 	}
-	BackupQuestions = []Question{weeklyPolicy, contentsInPlace, stateAtCreate, createsAfterSoftDelete}
+	BackupQuestions = []Question{weeklyPolicy, contentsInPlace, scheduleInPlace, takesVaultTier, stateAtCreate, createsAfterSoftDelete}
 )
 
 // record never stops the run, so that one run answers as much as it can.

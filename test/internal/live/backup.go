@@ -23,7 +23,7 @@ type backupVariables struct {
 	RoleWait         float64           `json:"role_wait_seconds"`
 }
 
-// Backup applies examples/backup to a new cluster, waits until that is protected, changes its namespaces, and destroys the example.
+// Backup applies examples/backup to a new cluster, waits until that is protected, changes its namespaces and its schedule, and destroys the example.
 func (s Setup) Backup(ctx context.Context) (Answers, error) {
 	return s.run(ctx, step{"backup", (*run).backUp})
 }
@@ -45,6 +45,8 @@ func (r *run) backUp(ctx context.Context) error {
 		return err
 	}
 	r.verify(contentsInPlace, r.changeNamespaces(ctx, w, instance))
+	r.verify(scheduleInPlace, r.changeSchedule(ctx, w, instance, "retention_days = 8", `"P8D"`))
+	r.verify(takesVaultTier, r.changeSchedule(ctx, w, instance, "vault_retention_days = 90", `"VaultStore"`))
 	if err := r.probeSoftDelete(ctx, instance); err != nil {
 		return err
 	}

@@ -4,32 +4,64 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path"
 	"reflect"
+	"strings"
 
 	"github.com/Azure/azure-sdk-for-go/sdk/resourcemanager/dataprotection/armdataprotection/v3"
 
 	"terraform-azurerm-kubernetes-cluster-extension/test/internal/workspace"
 )
 
-// changeNamespaces edits only the contents, and compares the instance in ARM before and after.
-func (r *run) changeNamespaces(ctx context.Context, w *workspace.Workspace, name string) error {
-	before, err := r.instance(ctx, name)
-	if err := errors.Join(err, w.Write("contents_override.tf", `module "backup" { contents = { included_namespaces = ["default"] } }`)); err != nil {
-		return err
+// editInPlace applies one more argument of the call, unless that would delete something, and returns the instance once it is protected.
+func (r *run) editInPlace(ctx context.Context, w *workspace.Workspace, name, argument, value string) (after armdataprotection.BackupInstance, err error) {
+	if err := w.Write(argument+"_override.tf", fmt.Sprintf(`module "backup" { %s = %s }`, argument, value)); err != nil {
+		return after, err
 	}
 	plan, err := r.plan(ctx, w)
 	if err != nil {
-		return err
+		return after, err
 	}
 	for _, change := range plan.ResourceChanges {
-		if change.Type != "terraform_data" && (change.Change.Actions.Delete() || change.Change.Actions.Replace()) {
-			return fmt.Errorf("the plan would delete %s", change.Address)
+		if strings.HasPrefix(change.Type, "azurerm_") && !strings.HasSuffix(change.Type, "_deployment") && (change.Change.Actions.Delete() || change.Change.Actions.Replace()) {
+			return after, fmt.Errorf("the plan would delete %s", change.Address)
 		}
 	}
 	if err := r.terraform(ctx, w, "apply", "live.tfplan"); err != nil {
+		return after, err
+	}
+	if after, err = r.protectedInstance(ctx, name); err != nil {
+		return after, err
+	}
+	if err := r.terraform(ctx, w, "apply", "-auto-approve", "-refresh-only"); err != nil {
+		return after, err
+	}
+	return after, r.plansNothing(ctx, w)
+}
+
+// changeSchedule expects the instance's policy in ARM to hold some text afterwards.
+func (r *run) changeSchedule(ctx context.Context, w *workspace.Workspace, name, fields, holds string) error {
+	after, err := r.editInPlace(ctx, w, name, "schedule", "{ "+fields+" }")
+	if err != nil {
 		return err
 	}
-	after, err := r.protectedInstance(ctx, name)
+	policy, err := r.arm.backup.NewBackupPoliciesClient().Get(ctx, r.Name, r.Name, path.Base(valueOf(valueOf(after.PolicyInfo).PolicyID)), nil)
+	if err != nil {
+		return err
+	}
+	if text, err := policy.MarshalJSON(); !strings.Contains(string(text), holds) {
+		return errors.Join(fmt.Errorf("the instance's policy in ARM lacks %s", holds), err)
+	}
+	return nil
+}
+
+// changeNamespaces edits only the contents, and compares the instance in ARM before and after.
+func (r *run) changeNamespaces(ctx context.Context, w *workspace.Workspace, name string) error {
+	before, err := r.instance(ctx, name)
+	if err != nil {
+		return err
+	}
+	after, err := r.editInPlace(ctx, w, name, "contents", `{ included_namespaces = ["default"] }`)
 	if err != nil {
 		return err
 	}
@@ -48,10 +80,7 @@ func (r *run) changeNamespaces(ctx context.Context, w *workspace.Workspace, name
 		valueOf(before.PolicyInfo.PolicyID) != valueOf(after.PolicyInfo.PolicyID), valueOf(before.FriendlyName) != valueOf(after.FriendlyName):
 		return errors.New("the snapshot group, the identity, the policy or the friendly name changed too")
 	}
-	if err := r.terraform(ctx, w, "apply", "-auto-approve", "-refresh-only"); err != nil {
-		return err
-	}
-	return r.plansNothing(ctx, w)
+	return nil
 }
 
 // probeSoftDelete deletes the instance with soft delete on, and tries to create it again. Either way it exists afterwards.

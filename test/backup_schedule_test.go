@@ -1,0 +1,157 @@
+package test
+
+import (
+	"encoding/json"
+	"net/http"
+	"path"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"terraform-azurerm-kubernetes-cluster-extension/test/internal/example"
+	"terraform-azurerm-kubernetes-cluster-extension/test/internal/fakearm"
+)
+
+var policiesCannotChange = fakearm.Options{ProtectionStates: protectedAtOnce.ProtectionStates, KeepsPolicies: true}
+
+func keptFor(days string) args { return args{"schedule": "{ retention_days = " + days + " }"} }
+
+func existingPolicy(name string) args {
+	return args{"existing_policy": `{ id = "` + example.VaultID + "/backupPolicies/" + name + `" }`}
+}
+
+// policyInUse gives the name of the instance's policy, and checks that the output agrees.
+func (s *stack) policyInUse(call string) string {
+	s.t.Helper()
+	outputs := output[backupOutputs](s, call)
+	assert.Contains(s.t, s.azure.Holdings()[strings.ToLower(outputs.Instance)], `"policyId":`+quote(outputs.Policy))
+	return path.Base(outputs.Policy)
+}
+
+func TestThePolicyChangesInOneEditInEveryDirectionAndNothingIsDeleted(t *testing.T) {
+	t.Parallel()
+	skipIfShort(t)
+	const first, later = `^aks-\w{8}$`, `-\w{8}-\d{14}$`
+	type step struct {
+		edit         args
+		shown, uses  string
+		policiesMade int
+	}
+	for name, c := range map[string]struct {
+		guard args
+		steps []step
+	}{
+		"guarded": {nil, []step{
+			{nil, "", first, 1},
+			{keptFor("30"), `"schedule.retention_days" = 7 -> 30`, later, 1},
+			{keptFor("60"), `"schedule.retention_days" = 30 -> 60`, later, 1},
+			{keptFor("30"), `"schedule.retention_days" = 60 -> 30`, later, 1},
+			{existingPolicy("shared"), `to shared"`, "^shared$", 0},
+			{nil, `"policy" = "shared to aks-`, first, 0},
+		}},
+		"unguarded": {guardOff, []step{
+			{existingPolicy("shared"), "", "^shared$", 0},
+			{args{"names": `{ policy = "mine" }`}, `"shared to mine"`, "^mine$", 1},
+			{args{"names": `{ policy = "other" }`}, `"mine to other-`, "^other" + later, 1},
+			{existingPolicy("mine"), `to mine"`, "^mine$", 0},
+		}},
+	} {
+		parallel(t, name, func(t *testing.T) {
+			s := newStack(t, policiesCannotChange)
+			for _, step := range c.steps {
+				s.call(calls{"backup": backupOf("aks", noSharedRoles.with(c.guard).with(step.edit))})
+				assert.Contains(t, s.run("plan", "-out=saved.tfplan"), step.shown)
+				s.applyPlan()
+				writes := s.azure.TakeWrites()
+				assert.Empty(t, deletes(writes))
+				assert.Len(t, matching(writes, "/backupPolicies/"), step.policiesMade)
+				assert.Regexp(t, step.uses, s.policyInUse("backup"))
+				s.plansNothing()
+			}
+		})
+	}
+}
+
+func TestADeniedOrFailedScheduleIsRetriedOrReverted(t *testing.T) {
+	t.Parallel()
+	skipIfShort(t)
+	call := backupOf("aks", noSharedRoles)
+	s := installed(t, policiesCannotChange, call)
+	first := s.policyInUse("flux")
+	edit := func(change args, fault fakearm.Fault) {
+		s.call(calls{"flux": call.with(change)})
+		s.azure.Inject(fault)
+		s.fails("apply", "-auto-approve")
+		assert.Empty(t, deletes(s.azure.TakeWrites()))
+	}
+
+	edit(keptFor("30"), forbids(http.MethodPost, "/deployments/"))
+	s.call(calls{"flux": call})
+	s.apply()
+	assert.Empty(t, s.readsNoDeploymentOrGroup(), "the revert needs no rights")
+
+	edit(keptFor("30"), forbids(http.MethodPut, "/backupInstances/"))
+	edit(keptFor("30"), fakearm.Fault{Method: http.MethodPut, Path: "/backupInstances/", Failure: "injected fault"})
+	s.apply()
+	assert.Empty(t, matching(s.azure.TakeWrites(), "/backupPolicies/"), "the instance had taken the policy")
+	assert.Equal(t, "ProtectionConfigured", output[backupOutputs](s, "flux").State)
+
+	s.call(calls{"flux": call.with(keptFor("60")).with(adopting)})
+	s.refuses("adopting is on", `schedule.retention_days: Azure has "P7D", the call has "P60D"`)
+	s.call(calls{"flux": call})
+	s.apply()
+	assert.Equal(t, first, s.policyInUse("flux"))
+	s.plansNothing()
+}
+
+var emptyMember = regexp.MustCompile(`"\w+":(null|\[\]),|,"\w+":(null|\[\])`)
+
+// turnsOnTheVaultTier runs in engine_test.go.
+func turnsOnTheVaultTier(s *stack) {
+	s.call(calls{"backup": backupOf("aks", noSharedRoles.with(args{
+		"contents": "{ included_namespaces = [" + afterApply("web") + "] }",
+		"schedule": `{
+			time_zone = "UTC", vault_retention_days = 90
+			retention_rules = [{ name = "Monthly", priority = 10, duration = "P6M", absolute_criteria = "FirstOfMonth" }, { name = "Weekly", priority = 20, duration = "P4W", days_of_week = ["Monday"] }]
+		}`,
+	}))})
+	s.apply()
+	policies := matching(s.azure.TakeWrites(), "/backupPolicies/")
+	require.Len(s.t, policies, 2)
+	assert.Equal(s.t, path.Base(policies[1].Path), s.policyInUse("backup"))
+
+	type policy struct{ PolicyRules []json.RawMessage }
+	var rules [2][]string
+	for i, request := range policies {
+		for _, rule := range body[properties[policy]](s.t, request).Properties.PolicyRules {
+			rules[i] = append(rules[i], emptyMember.ReplaceAllString(canonical(s.t, rule), ""))
+		}
+	}
+	const tagged = `,{"criteria":[{"absoluteCriteria":["FirstOfDay"],"objectType":"ScheduleBasedBackupCriteria"}],"isDefault":false,"tagInfo":{"id":"Vault_","tagName":"Vault"},"taggingPriority":50}`
+	const retained = `{"isDefault":false,"lifecycles":[{"deleteAfter":{"duration":"P90D","objectType":"AbsoluteDeleteOption"},` +
+		`"sourceDataStore":{"dataStoreType":"VaultStore","objectType":"DataStoreInfoBase"}}],"name":"Vault","objectType":"AzureRetentionRule"}`
+	require.Contains(s.t, rules[1][0], tagged)
+	rules[1][0] = strings.Replace(rules[1][0], tagged, "", 1)
+	assert.ElementsMatch(s.t, append(rules[0], retained), rules[1], "apart from the vault tier, a later policy is what azurerm sends")
+	s.plansNothing()
+}
+
+func TestAnInstanceThatTheLastReleaseMovedOpensWithNoWrite(t *testing.T) {
+	t.Parallel()
+	skipIfShort(t)
+	s := newStack(t, protectedAtOnce)
+	call := backupOf("aks", noSharedRoles)
+	s.applyReleased(stateFormats["6"], calls{"backup": call})
+	require.NoError(t, s.Command(t.Context(), s.Terraform.Binary, "state", "rm", "module.backup."+policyAddress).Run())
+	call = call.with(keptFor("30")).with(args{"names": `{ policy = "longer" }`})
+	s.applyReleased(stateFormats["6"], calls{"backup": call})
+
+	s.call(calls{"backup": call.with(guardOff)})
+	s.apply()
+	assert.Empty(t, summary(s.azure.TakeWrites()))
+	assert.Equal(t, "longer", s.policyInUse("backup"))
+	s.plansNothing()
+}
