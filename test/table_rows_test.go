@@ -144,7 +144,9 @@ func (r tableRow) limit() string {
 	touches, isFlux := r.edit.touches, r.subject.name == "flux"
 	switch {
 	case r.then == unknownSetting && r.fault == storedAndFailed && touches == aValue,
-		r.then == unknownSecret && (touches == aSecretsValue || isFlux && r.fault == storedAndFailed && touches == aValue):
+		r.then == unknownSecret && touches == aSecretsValue,
+		isFlux && r.then == unknownSetting && touches == aSecretsValue,
+		isFlux && r.then == unknownSecret && r.fault == storedAndFailed && touches == aValue:
 		return "unknown at plan in the next apply"
 	case isFlux && touches.hasAny(aSecret) && r.fault == targeted && r.then == retried:
 		return "may refuse a plan although the credentials arrived"

@@ -44,8 +44,9 @@ module "report_unsent" {
   clusters = [basename(var.cluster_id)]
   checks   = var.checks
 
-  findings = [for name in module.resend.stuck : {
+  # A configuration that the module created got its credentials then.
+  findings = [for name, came_with_it in module.resend.stuck : {
     rule    = "unsent_secret"
     message = "The last apply that changed the credentials of \"${name}\" did not finish, so Azure may still hold the old ones, and no plan will send the new ones. To send them again, make any edit of that configuration, such as timeout_in_seconds = 601. If that apply failed on something else and updated \"${name}\", let this finding through for one apply."
-  }]
+  } if !came_with_it || nonsensitive(var.adopting)]
 }

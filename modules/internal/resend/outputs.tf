@@ -9,6 +9,9 @@ output "resends" {
 }
 
 output "stuck" {
-  description = "For a caller with no deployment: the targets whose secrets may not have arrived, and which this plan neither edits nor creates. Empty at apply."
-  value       = [for target in local.unfinished_labels : target if can(local.unsent[target]) && !local.sent_changes[target] && !contains(local.installing, target)]
+  description = "For a caller with no deployment: the targets whose secrets may not have arrived, and which this plan neither edits nor creates. Each has whether those secrets came with its first attempt. Empty at apply."
+  value = {
+    for target in local.unfinished_labels : target => var.first_attempts[target] == local.sent_at[target]
+    if can(local.unsent[target]) && !local.sent_changes[target] && !contains(local.installing, target)
+  }
 }
