@@ -16,10 +16,20 @@ const (
 	emptyPolicy = "# Whoever is not named here may do nothing."
 )
 
-func TestTheArgoCDExampleSignsInAndPullsWithNoSecret(t *testing.T) {
+type argoOutputs struct {
+	Application map[string]string `json:"sso_application"`
+}
+
+func TestArgoCDSignsInAndPullsWithNoSecret(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)
-	s := newExample(t, "argocd", fakearm.Options{})
+	needsProviderOf(t, "modules/argocd")
+	s := newStack(t, fakearm.Options{})
+	call := ready("argocd", "aks", args{
+		"high_availability_enabled": "false", "workload_identity": identityWith(`registry_ids = { main = ` + quote(example.RegistryID) + ` }`),
+		"sso": fmt.Sprintf(`{ url = "https://argocd.example.com", client_id = %q, tenant_id = %q, admin_group_ids = [%q] }`, example.SSOClient, fakearm.TenantID, example.AdminGroup),
+	})
+	s.call(calls{"flux": call})
 	s.apply()
 	created := s.azure.TakeWrites()
 	sent := body[fakearm.Extension](t, only(t, created, "/extensions/")).Properties
@@ -27,14 +37,23 @@ func TestTheArgoCDExampleSignsInAndPullsWithNoSecret(t *testing.T) {
 	assert.Subset(t, sent.Settings, map[string]string{
 		"azure.workloadIdentity.enabled": "true", "azure.workloadIdentity.clientId": example.IdentityClient, "azure.workloadIdentity.entraSSOClientId": example.SSOClient,
 		"configs.cm.url": "https://argocd.example.com", adminKey: "false", policyKey: emptyPolicy + "\ng, " + example.AdminGroup + ", role:admin",
-		"redis-ha.enabled": "false", "repoServer.serviceAccount.name": "argocd-repo-server", "global.tolerations[0].key": "CriticalAddonsOnly",
-		"repoServer.replicas": "2",
+		"redis-ha.enabled": "false", "repoServer.serviceAccount.name": "argocd-repo-server",
 	})
 	assert.YAMLEq(t, fmt.Sprintf(`{name: Microsoft Entra ID, issuer: "https://login.microsoftonline.com/%s/v2.0", clientID: %s, azure: {useWorkloadIdentity: true},
   requestedIDTokenClaims: {groups: {essential: true}}, requestedScopes: [openid, profile, email]}`, fakearm.TenantID, example.SSOClient), sent.Settings[`configs.cm.oidc\.config`])
 	assert.Contains(t, string(only(t, created, "/federatedIdentityCredentials/").Body), `"system:serviceaccount:argocd:argocd-repo-server"`)
 	assert.Equal(t, []grant{{example.IdentityPrincipal, fakearm.RoleDefinitionID("AcrPull"), example.RegistryID}}, grants(t, created))
-	assert.Equal(t, map[string]string{"redirect_uri": "https://argocd.example.com/auth/callback", "subject": "system:serviceaccount:argocd:argocd-server"}, output[map[string]string](s, "sso_application"))
+	assert.Equal(t, map[string]string{"redirect_uri": "https://argocd.example.com/auth/callback", "subject": "system:serviceaccount:argocd:argocd-server"}, output[argoOutputs](s, "flux").Application)
+
+	s.call(calls{"flux": call.with(args{"configuration_settings": `{ "repoServer.serviceAccount.name" = ` + afterApply("puller") + `, "server.serviceAccount.name" = "web" }`})})
+	s.apply()
+	assert.Contains(t, string(only(t, s.azure.TakeWrites(), "/federatedIdentityCredentials/").Body), `"system:serviceaccount:argocd:puller"`)
+	assert.Equal(t, "system:serviceaccount:argocd:web", output[argoOutputs](s, "flux").Application["subject"])
+
+	for _, setting := range []string{`"configs.params.server\\.disable\\.auth" = true`, `"server.extraArgs[0]" = "--disable-auth"`} {
+		s.call(calls{"flux": call.with(args{"configuration_settings": "{ " + setting + " }"})})
+		s.refuses("[sign_in_off]")
+	}
 }
 
 func TestArgoCDIsClosedByDefaultAndWhatIsRemovedTakesEffect(t *testing.T) {

@@ -100,6 +100,8 @@ var exactly = map[string]string{
 	"contents":          "types contents",
 	"schedule":          "types schedule",
 	"sso":               "types sso",
+	"target_clusters":   "types target_clusters",
+	"this_cluster":      "types this_cluster",
 	"workload_identity": "workload-identity identity",
 }
 

@@ -1,26 +1,34 @@
 variable "cluster_id" {
-  description = "Resource ID of an existing AKS cluster with workload identity on."
+  description = "Resource ID of the hub: an AKS cluster with workload identity on."
   type        = string
 }
 
-variable "oidc_issuer_url" {
-  description = "The cluster's OIDC issuer."
+variable "target_cluster_id" {
+  description = "Resource ID of a cluster to deploy to, which uses Microsoft Entra ID and Azure RBAC."
   type        = string
 }
 
-variable "identity" {
-  description = "An existing user-assigned identity, to pull from the registry."
-  type        = object({ id = string, client_id = string, principal_id = string, tenant_id = string })
-}
-
-variable "registry_id" {
-  description = "Resource ID of the container registry."
+variable "repository_url" {
+  description = "A Git repository whose folder apps holds Applications or ApplicationSets."
   type        = string
 }
 
-variable "entra" {
-  description = "The client ID of an Entra application for sign-in, and the group of administrators."
-  type        = object({ client_id = string, admin_group_id = string })
+data "azurerm_kubernetes_cluster" "this" {
+  for_each = { hub = var.cluster_id, target = var.target_cluster_id }
+
+  name                = split("/", each.value)[8]
+  resource_group_name = split("/", each.value)[4]
+}
+
+locals {
+  hub    = data.azurerm_kubernetes_cluster.this["hub"]
+  target = data.azurerm_kubernetes_cluster.this["target"]
+}
+
+resource "azurerm_user_assigned_identity" "argocd" {
+  name                = "id-argocd-${local.hub.name}"
+  resource_group_name = local.hub.resource_group_name
+  location            = local.hub.location
 }
 
 module "values" {
@@ -35,27 +43,30 @@ module "argocd" {
   high_availability_enabled = false # it needs four nodes
   configuration_settings    = module.values.settings
 
-  node_selector    = { "kubernetes.azure.com/mode" = "system" }
-  tolerated_taints = ["CriticalAddonsOnly"]
-
-  sso = {
-    url             = "https://argocd.example.com"
-    client_id       = var.entra.client_id
-    tenant_id       = var.identity.tenant_id
-    admin_group_ids = [var.entra.admin_group_id]
-  }
-
   workload_identity = {
-    identity_id     = var.identity.id
-    client_id       = var.identity.client_id
-    principal_id    = var.identity.principal_id
-    tenant_id       = var.identity.tenant_id
-    oidc_issuer_url = var.oidc_issuer_url
-    registry_ids    = { main = var.registry_id }
+    identity_id     = azurerm_user_assigned_identity.argocd.id
+    client_id       = azurerm_user_assigned_identity.argocd.client_id
+    principal_id    = azurerm_user_assigned_identity.argocd.principal_id
+    tenant_id       = azurerm_user_assigned_identity.argocd.tenant_id
+    oidc_issuer_url = local.hub.oidc_issuer_url
   }
+
+  target_clusters = {
+    workload = {
+      url                   = "https://${local.target.fqdn}:443"
+      ca_certificate_base64 = local.target.kube_config[0].cluster_ca_certificate
+      cluster_id            = var.target_cluster_id
+      role                  = "Azure Kubernetes Service RBAC Cluster Admin"
+
+      labels      = { environment = "production" }
+      annotations = { region = local.target.location }
+    }
+  }
+
+  root_application = { url = var.repository_url, path = "apps" }
 }
 
-output "sso_application" {
-  description = "What to set on the Entra application."
-  value       = module.argocd.sso_application
+output "namespace" {
+  description = "Where Argo CD and its Applications are."
+  value       = module.argocd.namespace
 }

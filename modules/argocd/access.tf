@@ -1,10 +1,5 @@
 # Who may sign in, and what they may do.
 
-module "types" {
-  source = "../internal/types"
-  sso    = var.sso
-}
-
 locals {
   has_sso = nonsensitive(var.sso != null)
   sso     = module.types.sso

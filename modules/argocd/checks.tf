@@ -1,29 +1,81 @@
-module "inputs" {
-  source = "../internal/inputs"
+# Gives the inputs of type any their exact types, and finds what is wrong with the call.
 
-  texts = []
-  objects = [
-    { at = "sso.", given = var.sso, fields = nonsensitive(keys(merge({}, local.sso))) },
-    { at = "workload_identity.", given = var.workload_identity, fields = setsubtract(module.identity.fields, ["federated_controllers"]) },
-  ]
+module "types" {
+  source = "../internal/types"
+
+  sso             = var.sso
+  target_clusters = var.target_clusters
+  this_cluster    = var.this_cluster
 }
 
 locals {
-  # The list elements that the module writes, such as "server.volumes[0]". Helm would mix a caller's keys into them.
-  own_elements = toset(flatten([for key in concat(keys(local.token_settings), keys(local.placement)) : regexall("^[^\\[]+\\[\\d+\\]", key)]))
+  # By the start of their paths: each cluster as the caller wrote it, and in its exact type.
+  cluster_inputs = merge(
+    { for name in local.target_names : "target_clusters[\"${name}\"]." => { given = var.target_clusters[name], typed = local.targets[name] } },
+    { for at in local.has_this_cluster ? ["this_cluster."] : [] : at => { given = var.this_cluster, typed = module.types.this_cluster } },
+  )
 
+  # None, if a map is unknown at plan.
+  metadata            = { for at, cluster in local.cluster_inputs : at => nonsensitive({ labels = nonsensitive(cluster.typed.labels), annotations = nonsensitive(cluster.typed.annotations) }) }
+  metadata_is_unknown = { for at, maps in local.metadata : at => can([index([], length(maps.labels) + length(maps.annotations)), true][1]) }
+}
+
+module "inputs" {
+  source = "../internal/inputs"
+
+  objects = concat(
+    [
+      { at = "sso.", given = var.sso, fields = nonsensitive(keys(merge({}, local.sso))) },
+      { at = "workload_identity.", given = var.workload_identity, fields = setsubtract(module.identity.fields, ["federated_controllers"]) },
+    ],
+    [for at, cluster in local.cluster_inputs : { at = at, given = cluster.given, fields = nonsensitive(keys(cluster.typed)) }],
+  )
+
+  texts = flatten([
+    { kind = "repository_url", at = "root_application.url", text = try(var.root_application.url, null) },
+    [
+      for at, maps in local.metadata : [
+        [for field, map in maps : [for key, _ in map : { kind = "label_key", at = "${at}${field}[\"${key}\"]", text = key }]],
+        [for key, value in maps.labels : { kind = "label_value", at = "${at}labels[\"${key}\"]", text = value }],
+      ] if !local.metadata_is_unknown[at]
+    ],
+  ])
+}
+
+locals {
   # If the keys are unknown at plan, they are checked at apply.
-  given_keys = nonsensitive(concat(
-    [for key, value in var.configuration_settings : key if can([lower(value), true][1])],
-    keys(var.configuration_protected_settings),
-  ))
+  is_given   = { for key, value in var.configuration_settings : key => can([lower(value), true][1]) }
+  given_keys = nonsensitive(concat([for key, is_given in local.is_given : key if is_given], keys(var.configuration_protected_settings)))
+
+  # The list elements that the module writes, such as "server.volumes[0]". Helm would mix a caller's keys into them.
+  own_elements = toset(flatten([for key in concat(keys(local.target_settings), keys(local.placement), keys(local.object_settings)) : regexall("^[^\\[]+\\[\\d+\\]", key)]))
+  is_left_alone = {
+    for element in local.own_elements : element => can([index([false], anytrue([for key in local.given_keys : startswith(key, element)])), true][1])
+  }
 
   collisions = [
-    for element in local.own_elements : {
-      rule    = "key_collision"
-      message = "The module writes ${element}, and the call has a key in that element, so Helm would mix the two. Start your own elements of that list at index ${length([for other in local.own_elements : other if split("[", other)[0] == split("[", element)[0]])}."
-    } if !can([index([false], anytrue([for key in local.given_keys : startswith(key, element)])), true][1])
+    for element, is_left_alone in local.is_left_alone : {
+      rule = "key_collision"
+      message = join(" ", [
+        "The module writes ${element}, and the call has a key in that element, so Helm would mix the two.",
+        startswith(element, "extraObjects") ? "Give your own object the next free index." : join(" ", [
+          "If your keys were never applied, start your own elements of that list at index ${length([for other in local.own_elements : other if split("[", other)[0] == split("[", element)[0]])}.",
+          "If they were, Azure would keep them: follow \"Move your own list elements\" in the README of modules/argocd.",
+        ]),
+      ])
+    } if !is_left_alone
   ]
+
+  # The server takes the switch as a parameter or as a flag.
+  keeps_sign_in = can([index([false], anytrue([
+    for key, value in var.configuration_settings :
+    (key == "configs.params.server\\.disable\\.auth" && can(regex("(?i)^true$", value))) || (startswith(key, "server.extraArgs") && can(regex("--disable-auth($|[^=]|=true)", value)))
+  ])), true][1])
+
+  sign_in_off = !local.has_sso || nonsensitive(local.keeps_sign_in) ? [] : [{
+    rule    = "sign_in_off"
+    message = "The call has sso, but server.disable.auth turns all sign-in off, so whoever reaches Argo CD is its administrator. Set that setting to false."
+  }]
 }
 
 module "report" {
@@ -32,7 +84,7 @@ module "report" {
   name     = var.name
   clusters = [basename(var.cluster_id)]
   checks   = var.checks
-  findings = concat(module.inputs.findings, local.collisions)
+  findings = concat(module.inputs.findings, local.collisions, local.sign_in_off)
 }
 
 # The extension waits for this record, so no -target skips it.

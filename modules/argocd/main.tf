@@ -1,9 +1,18 @@
+# Installs the extension, with settings that are derived from the inputs.
+
 locals {
   # One sensitive field would make the whole comparison sensitive.
   has_identity = nonsensitive(var.workload_identity != null)
 
   # The chart would name the first after the release.
-  service_accounts = { repoServer = "argocd-repo-server", server = "argocd-server" }
+  service_accounts = { repoServer = "argocd-repo-server", server = "argocd-server", controller = "argocd-application-controller" }
+
+  # The caller's settings may rename an account.
+  account_keys = { for component, _ in local.service_accounts : component => "${component}.serviceAccount.name" }
+  account_names = {
+    for component, key in local.account_keys : component =>
+    nonsensitive(contains(keys(var.configuration_protected_settings), key)) ? var.configuration_protected_settings[key] : try(coalesce(var.configuration_settings[key]), local.service_accounts[component])
+  }
 
   # Azure keeps a key that is left out, so each is sent with an off value. This one stands for no client.
   no_client  = "00000000-0000-0000-0000-000000000000"
@@ -23,11 +32,11 @@ locals {
 
       "apiVersionOverrides.monitoring" = var.metrics_enabled ? "azmonitoring.coreos.com/v1" : "monitoring.coreos.com/v1"
     },
-    { for component, name in local.service_accounts : "${component}.serviceAccount.name" => name },
+    { for component in ["repoServer", "server"] : local.account_keys[component] => local.service_accounts[component] },
     { for pair in setproduct(["controller", "server", "repoServer", "applicationSet"], ["metrics", "metrics.serviceMonitor"]) : "${join(".", pair)}.enabled" => var.metrics_enabled },
     local.access,
-    local.token_settings,
-    local.cluster_settings,
+    local.target_settings,
+    local.object_settings,
     local.placement,
   )
 
@@ -41,7 +50,8 @@ module "identity" {
   identity         = var.workload_identity
   prefix           = "argocd"
   namespace        = var.namespace
-  service_accounts = concat([local.service_accounts.repoServer], values(local.deployers))
+  service_accounts = [for component in concat(["repoServer"], local.has_targets ? local.deployers : []) : local.service_accounts[component]]
+  renamed          = { for component, name in local.service_accounts : name => local.account_names[component] }
 }
 
 module "extension" {

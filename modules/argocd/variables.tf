@@ -70,51 +70,6 @@ variable "metrics_enabled" {
   nullable    = false
 }
 
-variable "target_clusters" {
-  description = <<-EOT
-    Other AKS clusters to deploy to, by the name that Argo CD shows. It needs `workload_identity`, and stores no credential.
-
-    - `url`: the cluster's API server.
-    - `ca_certificate_base64`: its certificate authority, as its kubeconfig has it.
-    - `cluster_id`, `role`: the role to grant the identity on that cluster, such as `Azure Kubernetes Service RBAC Writer`. With no `role`, none is granted.
-  EOT
-  type        = map(map(string))
-  default     = {}
-  nullable    = false
-
-  validation {
-    condition = length(setsubtract(flatten([for entry in values(var.target_clusters) : entry == null ? [] : keys(entry)]), ["url", "ca_certificate_base64", "cluster_id", "role"])) == 0
-    error_message = one([
-      for fields in [["url", "ca_certificate_base64", "cluster_id", "role"]] :
-      "An entry of target_clusters has no field ${nonsensitive(join(", ", setsubtract(flatten([for entry in values(var.target_clusters) : entry == null ? [] : keys(entry)]), fields)))}. Its fields are: ${join(", ", fields)}."
-    ])
-  }
-
-  validation {
-    condition     = alltrue([for name in keys(var.target_clusters) : can(regex("^[a-z]([a-z0-9-]{0,61}[a-z0-9])?$", name))])
-    error_message = "target_clusters has a name that cannot be part of a Secret's name. Use lower-case letters, digits and inner hyphens, with a letter first."
-  }
-
-  validation {
-    condition     = alltrue([for cluster in var.target_clusters : can(regex("^https://[\\w.-]+(:\\d+)?/?$", cluster.url))])
-    error_message = "target_clusters has an entry whose url is missing, or is not an API server's address. Write https://<the cluster's fqdn>:443."
-  }
-
-  validation {
-    condition     = alltrue([for cluster in var.target_clusters : can(regex("-----BEGIN CERTIFICATE-----", base64decode(replace(cluster.ca_certificate_base64, "/\\s/", ""))))])
-    error_message = "target_clusters has an entry whose ca_certificate_base64 is missing, or is not a PEM certificate in base64. Pass cluster_ca_certificate from the cluster's kube_config as it is."
-  }
-
-  validation {
-    condition = alltrue([
-      for cluster in var.target_clusters :
-      can(regex("(?i)^/subscriptions/[^/\\s]+/resourceGroups/[^/\\s]+/providers/Microsoft\\.ContainerService/managedClusters/[\\w-]+$", cluster.cluster_id))
-      if can([coalesce(cluster.role), true][1])
-    ])
-    error_message = "target_clusters has an entry with a role, and with no cluster_id to grant it on. Give the whole Resource ID of that AKS cluster."
-  }
-}
-
 variable "node_selector" {
   description = "Node labels that every pod must run on, Redis's included. Write them as Kubernetes does: the module escapes the dots."
   type        = map(string)

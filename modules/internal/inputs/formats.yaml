@@ -1,4 +1,4 @@
-# Texts that Flux or Velero cannot use, by kind. A row applies to a text that fits "matches", if
+# Texts that Flux, Argo CD or Velero cannot use, by kind. A row applies to a text that fits "matches", if
 # it has one, and does not fit "unless". Its rule is unusable_value, if it names no other.
 
 git_url:
@@ -25,6 +25,7 @@ git_url:
   - matches: '(?i)^(ssh://)?[\w.-]+@(github|gitlab)\.com[:/]'
     unless: '^(ssh://)?(git|org-\d+)@'
     says: has an SSH user that the host refuses. Write git@, whoever owns the key.
+repository_url: [*password, *token]
 oci_url:
   - matches: '^oci://[^/]+/.*[A-Z]'
     says: has a capital in its repository, which no registry takes. Write it in lower case.
@@ -120,6 +121,12 @@ variable_value:
 object_name:
   - unless: '^[a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?$'
     says: is not the name of a Kubernetes object. Use lower-case letters, digits, hyphens and dots, with no namespace in front.
+label_key:
+  - unless: '^([a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?/)?[A-Za-z0-9]([\w.-]{0,61}[A-Za-z0-9])?$'
+    says: has a name that Kubernetes refuses, which would fail the release. Use up to 63 letters, digits, hyphens, underscores and dots, with a domain and a slash in front if you like.
+label_value:
+  - unless: '^([A-Za-z0-9]([\w.-]{0,61}[A-Za-z0-9])?)?$'
+    says: has a value that Kubernetes refuses in a label, which would fail the release. Use up to 63 letters, digits, hyphens, underscores and dots, or move it to annotations.
 in_a_cycle:
   - rule: dependency_cycle
     says: leads back to its own kustomization, which Flux will never apply. Remove one step of the cycle.

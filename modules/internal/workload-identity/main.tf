@@ -17,7 +17,7 @@ resource "azurerm_federated_identity_credential" "this" {
   user_assigned_identity_id = "/subscriptions/${local.id_parts[2]}/resourceGroups/${local.id_parts[4]}/providers/Microsoft.ManagedIdentity/userAssignedIdentities/${local.id_parts[8]}"
 
   issuer   = var.identity.oidc_issuer_url
-  subject  = "system:serviceaccount:${var.namespace}:${each.key}"
+  subject  = "system:serviceaccount:${var.namespace}:${lookup(var.renamed, each.key, each.key)}"
   audience = ["api://AzureADTokenExchange"]
 
   # An adopted credential keeps its name, which the provider could change only by deleting it.

@@ -47,3 +47,10 @@ variable "service_accounts" {
   type        = list(string)
   nullable    = false
 }
+
+variable "renamed" {
+  description = "By service account, the name that it really has, which may be unknown at plan."
+  type        = map(string)
+  default     = {}
+  nullable    = false
+}

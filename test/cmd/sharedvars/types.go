@@ -21,7 +21,7 @@ var (
 // typesOf lists those inputs by the folder of their public module.
 var typesOf = map[string][]exact{
 	".":                          {checks},
-	"modules/argocd":             {identity, {"sso", "types/variables_sso.tf", "sso"}, checks},
+	"modules/argocd":             {identity, {"sso", "types/variables_argocd.tf", "sso"}, {"target_clusters", "types/variables_argocd.tf", "target_clusters"}, {"this_cluster", "types/variables_argocd.tf", "this_cluster"}, checks},
 	"modules/azureml":            {checks},
 	"modules/backup":             {{"schedule", "types/variables_backup.tf", "schedule"}, {"contents", "types/variables_backup.tf", "contents"}, checks},
 	"modules/dapr":               {checks},

@@ -3,6 +3,7 @@ package example
 
 import (
 	"encoding/json"
+	"fmt"
 
 	"terraform-azurerm-kubernetes-cluster-extension/test/internal/fakearm"
 	"terraform-azurerm-kubernetes-cluster-extension/test/internal/workspace"
@@ -56,12 +57,12 @@ func Prepare(name string, azure *fakearm.Server, w *workspace.Workspace) error {
 		"storage_account_id":         StorageAccountID,
 		"storage_container_id":       ContainerID,
 		"workspace_id":               Group + "/providers/Microsoft.OperationalInsights/workspaces/log-example",
+		"target_cluster_id":          fakearm.ClusterID("aks-east"),
 		"tls_hostname":               "ml.example.com",
 	} {
 		w.Env["TF_VAR_"+variable] = value
 	}
 	for variable, fields := range map[string]map[string]string{
-		"entra":                  {"client_id": SSOClient, "admin_group_id": AdminGroup},
 		"identity":               {"id": IdentityID, "client_id": IdentityClient, "principal_id": IdentityPrincipal, "tenant_id": fakearm.TenantID},
 		"production_cluster_ids": {"east": fakearm.ClusterID("aks-east"), "west": fakearm.ClusterID("aks-west")},
 		"tls":                    {"certificate_pem": Certificate, "private_key_pem": PrivateKey},
@@ -77,6 +78,13 @@ func Prepare(name string, azure *fakearm.Server, w *workspace.Workspace) error {
 	switch name {
 	case "flux-configurations":
 		w.Env["TF_VAR_git_token_version"] = azure.PutSecret(KeyVaultID, "git-token", Canary)
+	case "argocd":
+		for _, name := range []string{"aks-example", "aks-east"} {
+			const cluster = `{"location": "westeurope", "properties": {"fqdn": "%s.example.com", "networkProfile": {}, "oidcIssuerProfile": {"enabled": true, "issuerURL": %q}}}`
+			if err := azure.Put(fakearm.ClusterID(name), fmt.Sprintf(cluster, name, Issuer)); err != nil {
+				return err
+			}
+		}
 	case "adopt":
 		azure.Install(fakearm.ExtensionID(ClusterID, "dapr"), DaprFromTheCLI())
 	case "protected-settings":

@@ -32,7 +32,9 @@ func (s *Server) serveSpecial(call Request, query url.Values) (reply, bool) {
 	}
 	switch path.Base(id) {
 	case "listclusterusercredential":
-		return found(document{}), true
+		return found(document{"kubeconfigs": encode([]document{{"name": encode("clusterUser"), "value": encode([]byte(kubeconfig))}})}), true
+	case "runcommand":
+		return s.runCommand(path.Dir(id)), true
 	case "providers":
 		var registered []map[string]string
 		for name := range strings.FieldsSeq("Compute ContainerService DataProtection Insights KubernetesConfiguration ManagedIdentity Network PolicyInsights") {

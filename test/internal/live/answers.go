@@ -40,6 +40,7 @@ var (
 	plansClean           = reliedOn("Fresh Git and OCI configurations plan clean", "Teach modules/flux-configuration/drift.tf Azure's defaults.")
 	suspensionShows      = reliedOn("A suspension made in Azure shows in the plan", "Correct modules/flux-configuration/drift.tf.")
 	argoInstalls         = reliedOn("modules/argocd installs", "Correct its settings.")
+	applicationSyncs     = reliedOn("The root Application syncs (needs a cluster that runs commands)", "Correct modules/argocd/objects.tf.")
 	weeklyPolicy         = reliedOn("A weekly policy is accepted", "Take 168 out of the intervals in modules/backup/checks.tf.")
 	repairsExtension     = reliedOn("An apply repairs a Failed extension", "Correct modules/internal/upgrade, and After a failure in docs/upgrades.md.")
 	repairsConfiguration = reliedOn("An apply repairs a Failed configuration", "Correct modules/flux-configuration/held_credential.tf.")
@@ -73,7 +74,7 @@ var (
 var (
 	FluxQuestions = []Question{
 		listsSecretKeys, rollsBack, stopsBeforeWipe, healthQueryFinds, oddStaysText, nullMapKeeps, secretsReplaced,
-		listsCredential, tokenSignsIn, appSignsIn, plansClean, suspensionShows, argoInstalls, repairsExtension, repairsConfiguration,
+		listsCredential, tokenSignsIn, appSignsIn, plansClean, suspensionShows, argoInstalls, applicationSyncs, repairsExtension, repairsConfiguration,
 		letterCaseKept, trainOfAPin, identityHasMore, removedKeyStays, resendRemovesKey, putStatus, putKeepsSecrets, putKeepsScope,
 		failedUpgradeReports, failedPatchStays, emptyMapWipes, secondStatus, parallelInstalls, failedWaitCode, afterFailedWait,
 		patchModeReadsAs, upgradeResetsMode, graphHasVersion,

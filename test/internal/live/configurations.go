@@ -131,16 +131,6 @@ func (r *run) syncThroughApp(ctx context.Context, w *workspace.Workspace) error 
 	return errors.Join(holdsNo(w, app.PrivateKey), r.terraform(ctx, w, "plan", "-detailed-exitcode", variable))
 }
 
-func (r *run) installArgoCD(ctx context.Context, w *workspace.Workspace) error {
-	if err := r.terraform(ctx, w, "apply", "-auto-approve", "-var=argocd=true"); err != nil {
-		return err
-	}
-	return r.until(ctx, func() (string, error) {
-		extension, err := r.read(ctx, "argocd")
-		return string(valueOf(valueOf(extension.Properties).ProvisioningState)), err
-	}, "Succeeded")
-}
-
 // suspend stops the OCI and the Git configuration behind Terraform's back. The plan must name that for both.
 func (r *run) suspend(ctx context.Context, w *workspace.Workspace) error {
 	patch := armkubernetesconfiguration.FluxConfigurationPatch{Properties: &armkubernetesconfiguration.FluxConfigurationPatchProperties{Suspend: new(true)}}

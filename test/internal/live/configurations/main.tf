@@ -113,6 +113,8 @@ module "argocd" {
   source = "../../../../modules/argocd"
   count  = var.argocd ? 1 : 0
 
+  root_application = { url = "https://github.com/argoproj/argocd-example-apps", path = "guestbook" }
+
   cluster_id                = var.run.cluster_id
   high_availability_enabled = false # it takes four nodes
 }

@@ -1,0 +1,66 @@
+# Argo CD's own objects: a Secret for each cluster, and the first Application. They travel as YAML text under one key, because
+# Azure keeps a key that is removed, and because text keeps its types.
+
+locals {
+  has_this_cluster = nonsensitive(var.this_cluster != null)
+  has_application  = nonsensitive(var.root_application != null)
+
+  local_server = "https://kubernetes.default.svc"
+
+  # By the Secret's name.
+  clusters = merge(
+    {
+      for name in local.has_identity ? local.target_names : [] : "target-${name}" => {
+        given = local.targets[name]
+        data  = { name = name, server = trimsuffix(local.targets[name].url, "/"), config = jsonencode(local.sign_ins[name]) }
+      }
+    },
+    { for secret in local.has_this_cluster ? ["this-cluster"] : [] : secret => { given = module.types.this_cluster, data = { name = "in-cluster", server = local.local_server } } },
+  )
+
+  secrets = {
+    for name, cluster in local.clusters : name => {
+      apiVersion = "v1"
+      kind       = "Secret"
+      stringData = cluster.data
+
+      metadata = {
+        name        = name
+        namespace   = var.namespace
+        labels      = merge({ for key, value in cluster.given.labels : key => value if value != null }, { "argocd.argoproj.io/secret-type" = "cluster" })
+        annotations = { for key, value in cluster.given.annotations : key => value if value != null }
+      }
+    }
+  }
+
+  application = {
+    for name in local.has_application ? ["root"] : [] : name => {
+      apiVersion = "argoproj.io/v1alpha1"
+      kind       = "Application"
+
+      # A hook, since its CRD comes in the same release. Helm deletes and recreates a hook in each upgrade, so a finalizer would delete the workloads.
+      metadata = { name = name, namespace = var.namespace, annotations = { "helm.sh/hook" = "post-install,post-upgrade" } }
+
+      spec = {
+        project     = "default"
+        source      = { repoURL = var.root_application.url, path = var.root_application.path, targetRevision = try(coalesce(var.root_application.revision), "HEAD") }
+        destination = { server = local.local_server, namespace = var.namespace }
+        syncPolicy  = { automated = { selfHeal = true, prune = lower(try(coalesce(var.root_application.prune_enabled), "false")) == "true" } }
+      }
+    }
+  }
+
+  documents = { for name, object in merge(local.secrets, local.application) : name => yamlencode(object) }
+
+  # The comment keeps the text from being empty, which could not be sent. The chart takes the text for a template.
+  objects_text = replace(join("---\n", concat(["# The objects of the Terraform module.\n"], values(local.documents))), "{{", "{{ \"{{\" }}")
+
+  object_settings = { for index in terraform_data.objects_index[*].input : "extraObjects[${index}]" => local.objects_text }
+}
+
+# A sensitive certificate hides the whole text in a plan. This shows which object changes.
+resource "terraform_data" "objects" {
+  count = local.has_had.objects ? 1 : 0
+
+  input = { for name, document in local.documents : name => nonsensitive(substr(sha256(document), 0, 8)) }
+}
