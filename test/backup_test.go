@@ -105,9 +105,11 @@ func TestBackupRefusesWhatSpansItsInputs(t *testing.T) {
 	s.call(calls{
 		"elsewhere":   backupOf("aks", args{"cluster_id": quote(elsewhere)}),
 		"no_group":    backupOf("aks", args{"snapshot_resource_group_id": ""}),
+		"selector":    backupOf("aks", args{"contents": `{ label_selectors = ["a=b", "app=*", "app:web"] }`}),
 		"other_vault": backupOf("aks", args{"existing_policy": `{ id = "` + example.VaultID + `-2/backupPolicies/daily" }`}),
 	})
-	s.refuses("must be in the provider's subscription", "Backups need snapshot_resource_group_id", "existing_policy is in another vault")
+	s.refuses("must be in the provider's subscription", "Backups need snapshot_resource_group_id", "existing_policy is in another vault",
+		"[unusable_value] contents.label_selectors[1] names a label that no object can have")
 }
 
 func TestBackupSendsItsScheduleOrUsesASharedPolicy(t *testing.T) {

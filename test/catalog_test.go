@@ -34,6 +34,8 @@ const (
 	other   = "Contoso.App"
 )
 
+const umbrella = `"argo-cd.server.replicas" = 2, "argo-cd.configs.cm.url" = "a", "argo-cd.enabled" = true`
+
 var catalogCases = []catalogCase{
 	{rule: "unknown_key", says: `Did you mean "workloadIdentity.enable"?`, kind: flux, public: `"workloadIdentity.enabled" = true`},
 	{rule: "unknown_key", says: `Did you mean "multiTenancy.enforce"?`, kind: flux, public: `"multi_tenancy.Enforce" = true`},
@@ -53,6 +55,16 @@ var catalogCases = []catalogCase{
 	{rule: "unknown_key", kind: "microsoft.kuberay", public: `anything = "a"`},
 	{rule: "unknown_key", kind: flux, public: `private = "a"`, more: args{"ignore": `["private"]`}},
 	{rule: "unknown_key", kind: flux, public: `private = "a"`, more: args{"ignore": `["unknown_key"]`}},
+
+	{rule: "umbrella_values", says: `3 keys start with "argo-cd", and microsoft.argocd knows 2 of them without it.`, kind: argo, public: umbrella},
+	{rule: "umbrella_values", says: `subchart = "dapr"`, kind: dapr, public: `"dapr.global.ha.enabled" = true, "dapr.global.tolerations[0].key" = "a"`},
+	{rule: "umbrella_values", kind: argo, public: `"argo-cd.server.replicas" = 2, "other.a" = 1, "other.b" = 1`},
+	{rule: "umbrella_values", kind: argo, protected: []string{secretKey + ".server.replicas", secretKey + ".global.domain"}},
+	{rule: "unknown_key", kind: argo, public: umbrella},
+
+	{rule: "not_a_map", says: "The typed input is node_selector of modules/azureml.", kind: azureML, public: `nodeSelector = "pool=serving"`},
+	{rule: "not_a_map", says: `"server.resources" is a map`, kind: argo, public: `"server.resources" = "{limits: {cpu: 1}}"`},
+	{rule: "not_a_map", kind: argo, public: `"global.nodeSelector" = "null", "server.nodeSelector.pool" = "a", "dex.resources" = terraform_data.later.id`},
 
 	{rule: "missing_key", says: `needs "credentials.tenantId"`, kind: backup},
 	{rule: "missing_key", says: `"enableTraining" set to true or "enableInference" set to true`, kind: azureML, public: `enableTraining = "False"`},

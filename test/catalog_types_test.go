@@ -29,6 +29,7 @@ type typeFile struct {
 	Secrets          []string            `json:"secrets"`
 	SecretPrefixes   []string            `json:"secret_prefixes"`
 	Open             []string            `json:"open"`
+	Maps             map[string]string   `json:"maps"`
 	CLIOnly          map[string]string   `json:"cli_only"`
 	Inert            []struct {
 		When, Is string
@@ -73,6 +74,9 @@ func TestEveryTypeFileHasTheRightShape(t *testing.T) {
 		assert.True(t, file.KeysListed || len(keys)+len(file.Open) == 0, "%s lists keys without keys_listed", name)
 		for key, values := range file.Choices {
 			assert.NotEmpty(t, values, "%s: %s", name, key)
+		}
+		for key := range file.Maps {
+			assert.NotContains(t, slices.Concat(keys, file.Open), key, name)
 		}
 		for key := range file.CLIOnly {
 			assert.NotContains(t, keys, key, name)

@@ -57,6 +57,20 @@ func TestAGitHubAppIsOneEditFromEveryOtherSignIn(t *testing.T) {
 	s.sends(viaApp)
 }
 
+func TestAGitHubAppGetsItsPrivateCAWhereFluxLooks(t *testing.T) {
+	t.Parallel()
+	skipIfShort(t)
+	s := newStack(t, fakearm.Options{})
+	s.azure.PutSecret(example.KeyVaultID, "git", example.PrivateKey)
+	const ca = "-----BEGIN CERTIFICATE-----\na\n"
+	call := calls{"apps": syncing(fromGit(`url = "https://example.com/a", https_ca_cert = ` + quote(ca))).with(fromApp(`app_id = 1, installation_id = 2, private_key = { name = "git" }`))}
+	s.applyReleased(stateFormats["6"], call)
+	s.call(call)
+	s.apply()
+	s.sends(`"ca.crt":` + quote(encoded(ca)))
+	s.plansNothing()
+}
+
 func TestTheSignInsOfTheReadmeApply(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)

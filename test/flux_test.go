@@ -139,6 +139,24 @@ func appsID(cluster string) string {
 	return fakearm.ClusterID(cluster) + "/providers/Microsoft.KubernetesConfiguration/fluxConfigurations/apps"
 }
 
+func TestAKustomizationsNameIsRefusedByNameOnlyWhereItCannotWork(t *testing.T) {
+	t.Parallel()
+	skipIfShort(t)
+	needsProviderOf(t, "modules/flux")
+	s := newStack(t, fakearm.Options{})
+	fits, tooLong := strings.Repeat("a", 58), strings.Repeat("b", 59)
+	s.call(calls{
+		"flux": fluxWith("aks", `{ apps = { git = { url = "https://example.com/a" }, kustomizations = { `+fits+` = {} } } }`, nil),
+		"long": syncing(args{"kustomizations": "{ " + tooLong + " = {} }"}),
+	})
+	s.refuses("or use modules/flux-configuration: "+fits, "apps/"+tooLong)
+
+	s.call(calls{"apps": syncing(args{"kustomizations": "{ " + fits + " = {} }", "sync_interval_in_seconds": "40000000"})})
+	s.apply()
+	s.sends("placeholder", fits)
+	s.plansNothing()
+}
+
 func TestFluxEndsAnSSHKeyWithALineBreakAndFederatesTheChosenControllers(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)

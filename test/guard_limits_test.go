@@ -33,7 +33,7 @@ var guarded = map[string]struct {
 	"modules/argocd":             {ready("argocd", "aks", nil), []args{{"namespace": `"other"`}}, []string{"id", "current_version"}},
 	"modules/azureml":            {azureMLWith("aks", args{"training_enabled": "true"}), []args{{"name": `"other"`}}, []string{"id", "current_version"}},
 	"modules/dapr":               {ready("dapr", "aks", nil), []args{{"name": `"other"`}, {"high_availability_enabled": "false"}}, []string{"id", "current_version", "namespace"}},
-	"modules/backup":             {backupOf("aks", noSharedRoles), []args{{"schedule": "{ retention_days = 30 }"}, {"names": `{ instance = "other" }`}, {"backups_enabled": "false"}}, []string{"backup_policy_id", "backup_instance_id", "protection_state"}},
+	"modules/backup":             {backupOf("aks", noSharedRoles), []args{{"names": `{ instance = "other" }`}, {"backups_enabled": "false"}}, []string{"backup_policy_id", "backup_instance_id", "protection_state"}},
 	"modules/flux":               {fluxWith("aks", "{ apps = "+pruning("")+" }", nil), []args{{"configurations": "{ apps = " + pruning(`scope = "cluster"`) + " }"}}, []string{"configuration_ids"}},
 	"modules/flux-configuration": {syncing(nil), []args{{"scope": `"cluster"`}}, []string{"id"}},
 	multiClusterModule:           {multiCluster(map[string]string{"one": ""}, nil), []args{{"name": `"other"`}}, []string{"extensions", "cluster_keys_by_current_version"}},

@@ -48,3 +48,20 @@ func TestAHandBuiltIdentityIsAdoptedWithoutADelete(t *testing.T) {
 		})
 	}
 }
+
+func TestEveryReadyModuleGivesTheExtensionsPrincipal(t *testing.T) {
+	t.Parallel()
+	skipIfShort(t)
+	s := newStack(t, fakearm.Options{})
+	all := calls{"dapr": ready("dapr", "dapr", nil), "azureml": azureMLWith("azureml", args{"training_enabled": "true"})}
+	for _, module := range []string{"flux", "argocd"} {
+		if includes(t, "modules/"+module) {
+			all[module] = ready(module, module, nil)
+		}
+	}
+	s.call(all)
+	s.apply()
+	for name := range all {
+		assert.Equal(t, new(s.azure.Extension(idOf(name)).Properties.Identity.PrincipalID), output[moduleOutputs](s, name).PrincipalID, name)
+	}
+}

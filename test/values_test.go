@@ -55,6 +55,23 @@ func TestValuesMergeAndFlattenAsHelmReadsThem(t *testing.T) {
 	assert.NotContains(t, plan.text, "Warning:")
 }
 
+func TestASubchartGetsItsOwnValuesAndTheGlobals(t *testing.T) {
+	t.Parallel()
+	s := withoutProviders(t)
+	call := valuesCall(t,
+		"global: {domain: outer, tag: 1.10}\nargo-cd: {global: {domain: inner, own: a}, server: {replicas: 2, port: 0x1F}}\nrollouts: {a: ''}\n",
+		"argo-cd:\r\n  server: {port: 80}\r\nextra: 1\r\n", "# only a comment",
+	)
+	s.call(calls{"values": call.with(args{"subchart": `"argo-cd"`})})
+	assert.Equal(t, valuesOutputs{
+		Settings: map[string]string{"global.domain": "outer", "global.own": "a", "global.tag": "1.10", "server.replicas": "2", "server.port": "80"},
+		LeftOut:  []string{"extra", "rollouts"},
+	}, plannedOutput[valuesOutputs](t, s.plan(), "values"))
+
+	s.call(calls{"values": call.with(args{"subchart": `"Argo-CD"`})})
+	assert.Contains(t, s.fails("plan"), "The keys at the top are: argo-cd, extra, global, rollouts.")
+}
+
 func TestAValueIsSentAsWrittenOrRefusedByItsPath(t *testing.T) {
 	t.Parallel()
 	s := withoutProviders(t)

@@ -22,3 +22,8 @@ output "cluster_id" {
   description = "Resource ID of the cluster, to attach to a workspace. What uses it waits for the extension."
   value       = module.extension.cluster_id
 }
+
+output "aks_assigned_identity_principal_id" {
+  description = "Principal ID of the identity that AKS gave the extension, else null."
+  value       = module.extension.aks_assigned_identity_principal_id
+}

@@ -19,7 +19,7 @@ output "findings" {
 }
 
 output "principal_id" {
-  description = "Principal ID of the extension's identity, for access to further storage accounts."
+  description = "The same as `aks_assigned_identity_principal_id`, for access to further storage accounts."
   value       = module.extension.aks_assigned_identity_principal_id
 }
 
@@ -41,4 +41,9 @@ output "protection_state" {
   description = "What Azure says of the instance: `ProtectionConfigured` means protected. A new one is `ConfiguringProtection` until a later refresh. Null if backups are off, or before azurerm 4.54."
   value       = local.protection_state
   depends_on  = [module.guard]
+}
+
+output "aks_assigned_identity_principal_id" {
+  description = "Principal ID of the identity that AKS gave the extension, else null."
+  value       = module.extension.aks_assigned_identity_principal_id
 }

@@ -114,6 +114,16 @@ variable "names" {
     condition     = alltrue([for name in values(var.names) : name == null ? true : can(regex("^[^/\\s]+$", name))])
     error_message = "names holds something blank, padded or with a slash. Give each resource's short name, which is the last segment of its Resource ID."
   }
+
+  validation {
+    condition     = try(var.names.trusted_access, null) == null ? true : can(regex("^[\\w-]{1,24}$|^$|[/\\s]", var.names.trusted_access))
+    error_message = "names.trusted_access is a name that Azure refuses, and only after the extension is installed. Use 1 to 24 letters, digits and hyphens."
+  }
+
+  validation {
+    condition     = try(var.names.policy, null) == null ? true : can(regex("^[A-Za-z0-9-]{3,150}$|^$|[/\\s]", var.names.policy))
+    error_message = "names.policy is a name that Azure refuses. Use 3 to 150 letters, digits and hyphens."
+  }
 }
 
 variable "name" {

@@ -45,7 +45,7 @@ variable "contents" {
     - `cluster_scoped_resources_enabled`: include objects that are in no namespace.
     - `included_namespaces`, `excluded_namespaces`: empty means no limit.
     - `included_resource_types`, `excluded_resource_types`: likewise, such as `secrets`.
-    - `label_selectors`: only objects with these labels.
+    - `label_selectors`: only objects with these labels, each as `key=value`.
   EOT
   type        = any
   default     = {}

@@ -22,3 +22,8 @@ output "findings" {
   description = "What is probably wrong with the call, as a list of `{ rule, message }`."
   value       = module.extension.findings
 }
+
+output "aks_assigned_identity_principal_id" {
+  description = "Principal ID of the identity that AKS gave the extension, else null."
+  value       = module.extension.aks_assigned_identity_principal_id
+}

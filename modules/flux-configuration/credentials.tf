@@ -20,10 +20,12 @@ locals {
     } if nonsensitive(can([secret.name, true][1]))
   }
 
-  # Azure makes a Secret of the protected settings that it does not know, and Flux reads an App from that.
+  # Azure makes a Secret of the protected settings that it does not know, and Flux reads an App from that. It then looks for
+  # a private CA only there.
   app_settings = !local.has_app ? {} : merge(
     { githubAppID = base64encode(trimspace(local.vault.github_app.app_id)), githubAppInstallationID = base64encode(trimspace(local.vault.github_app.installation_id)) },
     { for url in compact([local.vault.github_app.base_url]) : "githubAppBaseURL" => base64encode(url) },
+    { for certificate in compact([try(local.c.git.https_ca_cert, null)]) : "ca.crt" => base64encode(certificate) },
   )
 
   # State format: the record contents compares types too, even a null's, so an App has an entry of its own.

@@ -16,7 +16,7 @@ locals {
       provider              = local.git_provider
       sshKnownHosts         = try(base64encode(local.c.git.ssh_known_hosts), null)
       httpsUser             = local.c.git.https_user
-      httpsCACert           = try(base64encode(local.c.git.https_ca_cert), null)
+      httpsCACert           = local.has_app ? null : try(base64encode(local.c.git.https_ca_cert), null)
       localAuthRef          = local.git_auth_reference
       syncIntervalInSeconds = local.c.sync_interval_in_seconds
       timeoutInSeconds      = local.c.timeout_in_seconds

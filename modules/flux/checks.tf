@@ -3,6 +3,8 @@
 locals {
   sources = { for name, c in local.configurations : name => [for kind in ["git", "bucket", "blob"] : kind if nonsensitive(c[kind] != null)] }
 
+  long_names = { for name, c in local.configurations : name => nonsensitive([for key in keys(c.kustomizations) : key if length(key) > 30]) }
+
   credentials_are_whole = nonsensitive(alltrue([
     for fields in local.given : contains(
       ["https_key https_user", "https_ca_cert https_key https_user", "ssh_private_key", "bucket_access_key bucket_secret_key", "blob_account_key", "blob_sas_token"],

@@ -111,6 +111,11 @@ resource "azurerm_kubernetes_flux_configuration" "this" {
     replace_triggered_by = [terraform_data.replace.input[each.key][0]]
 
     precondition {
+      condition     = length(local.long_names[each.key]) == 0
+      error_message = "azurerm takes a kustomization's name of 30 characters at most. Shorten these in \"${each.key}\", or use modules/flux-configuration: ${join(", ", local.long_names[each.key])}."
+    }
+
+    precondition {
       condition     = length(local.sources[each.key]) == 1
       error_message = "Configuration \"${each.key}\" needs exactly one source. Give one of git, bucket and blob."
     }

@@ -30,3 +30,8 @@ output "federated_subjects" {
   description = "Service accounts that may act as the workload identity, by controller."
   value       = module.identity.subjects
 }
+
+output "aks_assigned_identity_principal_id" {
+  description = "Principal ID of the identity that AKS gave the extension, else null."
+  value       = module.extension.aks_assigned_identity_principal_id
+}

@@ -24,6 +24,8 @@ locals {
         for path, text in local.texts : path if startswith(text, "\ufdd2")
       ]
 
+      "No document has values under the key that subchart names. Correct it, or remove it for a file that is not an umbrella chart's. The keys at the top are: %s." = local.lacks_subchart ? coalescelist(local.top_keys, ["none"]) : []
+
       "values nests more than 20 levels deep, which is this module's limit: %s. Write those as keys of the settings map." = [for node in local.too_deep : trimprefix(node.path, ".")]
     } : problem => paths if length(paths) > 0
   }

@@ -2,7 +2,7 @@
 
 module "level_0" {
   source = "./level"
-  nodes  = [{ path = "", values = concat(["{}"], [for json in local.documents : json if json != "null"]) }]
+  nodes  = [{ path = "", values = concat(["{}"], local.chart_documents) }]
 }
 
 module "level_1" {

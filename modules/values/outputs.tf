@@ -9,6 +9,6 @@ output "settings" {
 }
 
 output "left_out" {
-  description = "Paths of the empty values that `skip_empty_values` passes over. It is sensitive if any document is."
-  value       = [local.left_out, sensitive(local.left_out)][local.is_sensitive ? 1 : 0]
+  description = "Paths of the empty values that `skip_empty_values` passes over, and the keys at the top that `subchart` drops. It is sensitive if any document is."
+  value       = [concat(local.left_out, local.dropped), sensitive(concat(local.left_out, local.dropped))][local.is_sensitive ? 1 : 0]
 }

@@ -30,3 +30,9 @@ variable "skip_empty_values" {
   default     = false
   nullable    = false
 }
+
+variable "subchart" {
+  description = "For an umbrella chart's file: the key at the top that holds the values, such as `argo-cd`. Null takes the whole file."
+  type        = string
+  default     = null
+}

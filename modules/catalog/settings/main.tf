@@ -44,6 +44,8 @@ locals {
     missing_key      = local.missing_key
     public_secret    = local.public_secret
     retired_key      = local.retired_key
+    not_a_map        = local.not_a_map
+    umbrella_values  = local.umbrella_values
     unescaped_dot    = local.unescaped_dot
     unknown_key      = local.unknown_key
   }

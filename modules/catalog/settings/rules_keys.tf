@@ -3,7 +3,7 @@
 locals {
   allowed_values = merge({ for key in var.entry.booleans : key => ["true", "false"] }, var.entry.choices)
   known_keys     = { for key in concat(keys(local.allowed_values), var.entry.texts, var.entry.secrets) : key => true }
-  open           = { for prefix in var.entry.open : prefix => true }
+  open           = { for prefix in concat(var.entry.open, keys(var.entry.maps)) : prefix => true }
 
   # Keys that the file does not list and no other rule explains, each with
   # whether it lies where the file says that more keys exist.
@@ -21,7 +21,7 @@ locals {
         ? "Check it against modules/catalog/types/${var.type}.json, and if it is real add it to checks.ignore."
         : "Did you mean \"${local.suggestion[key]}\"?",
       ])
-    } if !is_open || local.nearest_key[key] != null
+    } if(!is_open || local.nearest_key[key] != null) && !can(local.in_umbrella[key])
   ]
 
   # An entry that ends in a dot retires every key below it.
@@ -78,6 +78,22 @@ locals {
         can([index([for value in allowed : lower(value)], lower(var.settings[label][key])), true][1])
         if can(install.public[key])
     ])
+  ]
+
+  # Helm takes "null" to remove the chart's default. A value that is unknown at plan may be that.
+  is_null_everywhere = {
+    for key in local.keys : key => alltrue([for label in local.labels_of[key] : can([index(["null"], var.settings[label][key]), true][1])]) if can(var.entry.maps[key])
+  }
+
+  not_a_map = [
+    for key, is_null in local.is_null_everywhere : {
+      keys = [key]
+      message = join(" ", compact([
+        "${local.subject[key]} is a map, and the call gives it as text, which the chart cannot use.",
+        can(local.protected[key]) ? "" : var.entry.maps[key] == "" ? "" : "The typed input is ${var.entry.maps[key]}.",
+        "As settings, give each entry a key of its own below it, or write the values as YAML with modules/values.",
+      ]))
+    } if !is_null
   ]
 
   # For each requirement, the installs that it applies to and that fail it. A switch that is known to be off does not meet one.

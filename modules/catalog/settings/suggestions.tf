@@ -9,7 +9,7 @@ locals {
 
   words = {
     given = toset(flatten([keys(local.unlisted_is_open), values(local.starts)]))
-    known = toset(concat(keys(local.known_keys), length(local.starts) > 0 ? var.entry.open : []))
+    known = toset(concat(keys(local.known_keys), length(local.starts) > 0 ? keys(local.open) : []))
   }
   bare_words = { for word in setunion(local.words.given, local.words.known) : word => replace(lower(word), "/[^a-z0-9]/", "") }
 

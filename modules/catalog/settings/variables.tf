@@ -14,6 +14,7 @@ variable "entry" {
     secrets         = optional(list(string), [])
     secret_prefixes = optional(list(string), [])
     open            = optional(list(string), [])
+    maps            = optional(map(string), {})
     required        = optional(list(object({ any_of = list(string), when = optional(string) })), [])
     cli_only        = optional(map(string), {})
     retired         = optional(map(string), {})

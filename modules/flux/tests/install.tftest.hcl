@@ -30,5 +30,5 @@ run "refuses_credentials_for_no_configuration" {
     credentials = { other = { https_user = "git", https_key = "token" } }
   }
 
-  expect_failures = [terraform_data.rules]
+  expect_failures = [terraform_data.replace]
 }

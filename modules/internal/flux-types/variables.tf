@@ -78,11 +78,18 @@ variable "configurations" {
     error_message = "A configuration has no kustomization, so it would apply nothing. Add one, such as kustomizations = { all = {} } for the whole source."
   }
 
+  # Even modules/flux-configuration creates the configuration through azurerm.
   validation {
-    condition = alltrue([
-      for name in flatten([for key, c in var.configurations : [key, keys(c.kustomizations)]]) : can(regex("^[a-z0-9]([a-z0-9-]{0,28}[a-z0-9])?$", name))
-    ])
-    error_message = "A configuration or a kustomization has a name that Azure refuses. Use 1 to 30 lower-case letters, digits and inner hyphens."
+    condition     = alltrue([for name, _ in var.configurations : can(regex("^[a-z0-9]([a-z0-9-]{0,28}[a-z0-9])?$", name))])
+    error_message = "A configuration has a name that azurerm refuses. Use 1 to 30 lower-case letters, digits and inner hyphens: ${nonsensitive(join(", ", [for name, _ in var.configurations : name if !can(regex("^[a-z0-9]([a-z0-9-]{0,28}[a-z0-9])?$", name))]))}."
+  }
+
+  # The Azure CLI has the same limit.
+  validation {
+    condition = alltrue(flatten([for key, c in var.configurations : [for name, _ in c.kustomizations : can(regex("^[a-z0-9]([a-z0-9-]*[a-z0-9])?$", name)) && length("${key}${name}") <= 62]]))
+    error_message = "A kustomization has a name that Azure refuses. Use lower-case letters, digits and inner hyphens, and at most 62 together with its configuration's name: ${nonsensitive(join(", ", flatten([
+      for key, c in var.configurations : [for name, _ in c.kustomizations : "${key}/${name}" if !can(regex("^[a-z0-9]([a-z0-9-]*[a-z0-9])?$", name)) || length("${key}${name}") > 62]
+    ])))}."
   }
 
   validation {
@@ -109,9 +116,9 @@ variable "configurations" {
     condition = alltrue([
       for seconds in flatten([
         for c in var.configurations : [c.sync_interval_in_seconds, c.timeout_in_seconds, [for k in c.kustomizations : [k.sync_interval_in_seconds, k.retry_interval_in_seconds, k.timeout_in_seconds]]]
-      ]) : seconds >= 1 && seconds <= 35791394 && floor(seconds) == seconds
+      ]) : seconds >= 1 && floor(seconds) == seconds
     ])
-    error_message = "A field that ends in _in_seconds is not a whole number from 1 to 35,791,394. Write 600 for ten minutes."
+    error_message = "A field that ends in _in_seconds is not a whole number of at least 1. Write 600 for ten minutes."
   }
 
   validation {

@@ -182,3 +182,10 @@ exclusion:
     says: is a star, which Velero refuses as an exclusion. List what to include instead.
 also_included:
   - says: is also included, so Velero will refuse each backup. Remove it from one of the two lists.
+label_selector:
+  - matches: '^[^=!,()]*=[^=,]*$'
+    unless: '^\s*([a-z0-9.-]+/)?[A-Za-z0-9]([\w.-]*[A-Za-z0-9])?\s*=\s*([A-Za-z0-9]([\w.-]*[A-Za-z0-9])?)?\s*$'
+    says: names a label that no object can have, so the backup would hold nothing. Write key=value, with no wildcard or quotes.
+  - rule: suspect_value
+    unless: '^[^=!,()]*=[^=,]*$'
+    says: is not of the form key=value, the only one that Microsoft documents, so the backup may hold nothing. Give one label for each element, or none for all objects.
