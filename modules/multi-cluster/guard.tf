@@ -61,14 +61,17 @@ resource "terraform_data" "identity" {
 }
 
 locals {
+  # The only reference to these records. Each reference adds an edge for every cluster to Terraform's graph.
+  identity = terraform_data.identity
+
   # Whether the key is new to the call.
-  joins = { for key, _ in local.ring_of : key => can([index([], terraform_data.identity[key].id), true][1]) }
+  joins = { for key, _ in local.ring_of : key => can([index([], local.identity[key].id), true][1]) }
 }
 
 # An approved cluster has an entry, which ends up an empty list. It is unknown in a plan that changes the cluster's
 # identity, and that reinstalls the extension. An entry that only comes or goes has no first element, and does nothing.
 resource "terraform_data" "replace" {
-  input = tomap({ for key, _ in local.approved : key => compact([local.joins[key] ? "" : try(substr(terraform_data.identity[key].output, 0, 0), "")]) })
+  input = tomap({ for key, _ in local.approved : key => compact([local.joins[key] ? "" : try(substr(local.identity[key].output, 0, 0), "")]) })
 
   # So that no -target, -exclude or failed delete leaves the records of renames.tf out of step with the extensions.
   depends_on = [terraform_data.size, terraform_data.roster]

@@ -8,8 +8,8 @@ locals {
   size = length(local.ring_of)
 
   join_times = sort([
-    for key, _ in local.ring_of : terraform_data.identity[key].triggers_replace
-    if can([timeadd(terraform_data.identity[key].triggers_replace, "0s"), true][1]) && !can([index([], terraform_data.identity[key].triggers_replace), true][1])
+    for key, _ in local.ring_of : local.identity[key].triggers_replace
+    if can([timeadd(local.identity[key].triggers_replace, "0s"), true][1]) && !can([index([], local.identity[key].triggers_replace), true][1])
   ])
   last_join      = try(reverse(local.join_times)[0], "")
   size_before_it = local.size - length([for time in local.join_times : time if time == local.last_join])
@@ -30,7 +30,7 @@ resource "terraform_data" "roster" {
 
 locals {
   staying  = length([for key, joins in local.joins : key if !joins])
-  changing = length([for key, _ in local.ring_of : key if can([index([], terraform_data.identity[key].output), true][1])])
+  changing = length([for key, _ in local.ring_of : key if can([index([], local.identity[key].output), true][1])])
 
   # What this plan does to a record.
   action_on = {

@@ -28,7 +28,7 @@ data "azurerm_client_config" "updating" {
 module "resend" {
   source = "../internal/resend"
 
-  first_attempts = { for key, _ in local.ring_of : key => try(tostring(terraform_data.identity[key].triggers_replace), "") }
+  first_attempts = { for key, _ in local.ring_of : key => try(tostring(local.identity[key].triggers_replace), "") }
   ids            = { for key, extension in local.held : key => extension.id }
   updating       = local.updating
   secrets        = local.secrets
