@@ -1,3 +1,5 @@
+# Finds what is wrong with the call, before the apply and after it.
+
 module "catalog" {
   source = "./modules/catalog"
 
@@ -23,11 +25,14 @@ module "report" {
 # The rest is known only once an apply has sent something.
 
 locals {
-  # Public keys that Azure holds and the call does not. A deployment may have removed some, which only its report shows.
-  kept = {
-    for key, value in nonsensitive(coalesce(azurerm_kubernetes_cluster_extension.this.configuration_settings, {})) :
-    key => value if !can([local.settings[key], true][1]) && !can([index([false], local.sends ? contains(module.upgrade[0].kept_keys.this, key) : true), true][1])
-  }
+  held_settings = nonsensitive(coalesce(azurerm_kubernetes_cluster_extension.this.configuration_settings, {}))
+  is_in_call    = { for key, _ in local.held_settings : key => can([local.settings[key], true][1]) }
+
+  # Only its report shows which keys a deployment removed, so until then each counts as removed.
+  was_removed = { for key, _ in local.held_settings : key => can([index([false], local.sends ? contains(module.upgrade[0].kept_keys.this, key) : true), true][1]) }
+
+  # Public keys that Azure holds and the call does not.
+  kept = { for key, value in local.held_settings : key => value if !local.is_in_call[key] && !local.was_removed[key] }
 }
 
 module "report_after_apply" {

@@ -2,14 +2,16 @@
 # from Azure. The two records here let a reinstall through when prevent_replacement is off.
 
 locals {
+  names_namespace = { for field, namespace in local.namespaces : field => can([lower(namespace), true][1]) }
+
   # What Azure cannot change in place. A call that names no namespace takes any.
-  fixed = {
-    for field, value in merge(
-      { name = var.name, cluster_id = local.cluster_id, extension_type = var.extension_type },
-      { for field, namespace in local.namespaces : field => namespace if can([lower(namespace), true][1]) },
-      { for field in ["name", "product", "publisher", "promotion_code", "version"] : "plan.${field}" => try(coalesce(var.plan[field]), "") },
-    ) : field => can([index([], value), true][1]) ? "(unknown until apply)" : value
-  }
+  asked = merge(
+    { name = var.name, cluster_id = local.cluster_id, extension_type = var.extension_type },
+    { for field, namespace in local.namespaces : field => namespace if local.names_namespace[field] },
+    { for field in ["name", "product", "publisher", "promotion_code", "version"] : "plan.${field}" => try(coalesce(var.plan[field]), "") },
+  )
+  is_unknown = { for field, value in local.asked : field => can([index([], value), true][1]) }
+  fixed      = { for field, value in local.asked : field => local.is_unknown[field] ? "(unknown until apply)" : value }
 }
 
 # Follows the name, the cluster and the type. A new namespace or plan may be the one that Azure already holds.
@@ -29,11 +31,13 @@ resource "terraform_data" "identity" {
   }
 }
 
+locals {
+  # The record identity is new, or a switch is unknown at plan. Either leaves the guard on.
+  is_new_or_undecided = can([index([], "${var.prevent_replacement || var.adopting} ${terraform_data.identity.id}"), true][1])
+}
+
 # The list always ends up empty. It is unknown, which reinstalls the extension, only in a plan that updates the identity
-# with the guard off. A switch that is unknown leaves the guard on.
+# with the guard off.
 resource "terraform_data" "replace" {
-  input = compact([
-    can([index([], "${var.prevent_replacement || var.adopting} ${terraform_data.identity.id}"), true][1]) ? "" :
-    nonsensitive(var.prevent_replacement || var.adopting) ? "" : substr(terraform_data.identity.output, 0, 0)
-  ])
+  input = compact([local.is_new_or_undecided ? "" : nonsensitive(var.prevent_replacement || var.adopting) ? "" : substr(terraform_data.identity.output, 0, 0)])
 }

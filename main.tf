@@ -1,3 +1,5 @@
+# The extension. It ignores every change that would reinstall it, and refuses a call that differs from Azure instead.
+
 locals {
   # The ID is rebuilt from its parts because Azure prints "resourcegroups", which the provider refuses.
   id_parts   = split("/", var.cluster_id)
@@ -7,8 +9,13 @@ locals {
   train      = try(coalesce(var.release.release_train), "Stable")
   namespaces = { release_namespace = try(var.namespaces.release_namespace, null), target_namespace = try(var.namespaces.target_namespace, null) }
 
-  # Leaves out null values. "value != null" would make the whole map unknown if one value were.
-  settings = tomap({ for key, value in var.configuration_settings : key => value if can([lower(value), true][1]) })
+  # "value != null" would be unknown for an unknown value, and so would the whole map.
+  has_value = { for key, value in var.configuration_settings : key => can([lower(value), true][1]) }
+  settings  = tomap({ for key, value in var.configuration_settings : key => value if local.has_value[key] })
+
+  # A release is a pin or a train.
+  release            = coalesce(local.pin, local.train)
+  release_is_unknown = can([index([], local.release), true][1])
 }
 
 resource "azurerm_kubernetes_cluster_extension" "this" {
@@ -54,6 +61,7 @@ resource "azurerm_kubernetes_cluster_extension" "this" {
     ignore_changes       = [name, cluster_id, extension_type, version, release_train, release_namespace, target_namespace, plan]
     replace_triggered_by = [terraform_data.replace.input[0]]
 
+    # No local can name self. So each condition starts with the same test, which is true if this plan installs the extension.
     postcondition {
       condition = can([index([], self.id), true][1]) ? true : alltrue([
         for field, asked in local.fixed : lower(try(coalesce(self[field]), coalesce(self.plan[0][trimprefix(field, "plan.")]), "")) == lower(asked)
@@ -74,12 +82,12 @@ resource "azurerm_kubernetes_cluster_extension" "this" {
     }
 
     postcondition {
-      condition     = can([index([], self.id), true][1]) || !can([index([], coalesce(local.pin, local.train)), true][1])
+      condition     = can([index([], self.id), true][1]) ? true : !local.release_is_unknown
       error_message = "release is unknown until apply, so the plan cannot tell whether to upgrade the extension. Write it as a literal or a variable, or first apply what it comes from, with -target."
     }
 
     postcondition {
-      condition     = !(var.adopting && can([index([], self.id), true][1]))
+      condition     = can([index([], self.id), true][1]) ? !var.adopting : true
       error_message = "The extension would be installed or reinstalled, and adopting is on. Check the address and the ID in your import or moved block."
     }
   }

@@ -29,8 +29,6 @@ module "resend" {
 locals {
   installing = can([index([], azurerm_kubernetes_cluster_extension.this.id), true][1])
 
-  # A release is a pin or a train.
-  release      = coalesce(local.pin, local.train)
   held_release = coalesce(azurerm_kubernetes_cluster_extension.this.version, azurerm_kubernetes_cluster_extension.this.release_train, "Stable")
   behind       = local.installing ? false : nonsensitive(lower(local.held_release) != lower(local.release))
   resends      = can(module.resend.resends.this)
@@ -56,9 +54,14 @@ resource "terraform_data" "upgrade" {
   }
 }
 
+locals {
+  # As if -refresh-only finds no record.
+  record_is_unknown = can([index([], terraform_data.upgrade.input), true][1])
+}
+
 module "upgrade" {
   source = "./modules/internal/upgrade"
-  count  = can([index([], terraform_data.upgrade.input), true][1]) ? 0 : length(terraform_data.upgrade.input[*]) # unknown if -refresh-only finds no record
+  count  = local.record_is_unknown ? 0 : length(terraform_data.upgrade.input[*])
 
   timeout            = try(var.timeouts.update, null)
   after_update       = data.azurerm_client_config.after_apply.id

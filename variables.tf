@@ -1,4 +1,4 @@
-# Each validation reads its own variable only, because Terraform 1.15.0 broke
+# The inputs. Each validation reads its own variable only, because Terraform 1.15.0 broke
 # the other kind, and the rules of one variable never overlap, so that one
 # fault gives one error. Nulls are guarded with ?: because || evaluates both
 # sides before Terraform 1.12. Rules on a settings map read no further than its

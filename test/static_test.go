@@ -50,6 +50,20 @@ func TestEveryModuleAndExampleValidates(t *testing.T) {
 	}
 }
 
+func TestNoTestForAnUnknownValueIsNegatedInTheModulesThatHoldTheRecords(t *testing.T) {
+	t.Parallel()
+	files, err := workspace.ProductFiles()
+	require.NoError(t, err)
+	var tests int
+	for _, file := range files {
+		if filepath.Ext(file) == ".tf" && slices.Contains([]string{".", "modules/internal/resend", multiClusterModule, "modules/backup", "modules/argocd"}, filepath.Dir(file)) {
+			tests += strings.Count(read(t, file), "can([")
+			assert.NotRegexp(t, `(!|\bif[ (])(nonsensitive\()?can\(\[`, read(t, file), "%s: give the test a name that says what it means", file)
+		}
+	}
+	assert.Positive(t, tests)
+}
+
 // publicModules lists the folders that users call.
 func publicModules(t *testing.T) []string {
 	t.Helper()

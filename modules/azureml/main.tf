@@ -1,3 +1,5 @@
+# Installs the extension, with the settings that the Azure CLI would derive.
+
 locals {
   # The slashes keep a short ID from failing here, so that the root module can explain it.
   id_parts   = split("/", "${var.cluster_id}////////")

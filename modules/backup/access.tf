@@ -1,15 +1,16 @@
+# The roles and the trusted access that a backup needs, and a wait for them to spread.
+
 locals {
   shared = {
     for switch, default in { vault_on_account_enabled = true, vault_on_container_enabled = false, vault_on_snapshots_enabled = true, cluster_on_snapshots_enabled = true } :
     switch => nonsensitive(try(coalesce(var.shared_roles[switch]), default))
   }
 
-  has_group    = { for whose in ["own", "source"] : whose => contains(keys(local.snapshot_group_ids), whose) }
   snapshots_id = local.has_group.own ? local.snapshot_group_ids["own"] : null
   source_id    = local.has_group.source ? local.snapshot_group_ids["source"] : null
 
   # Azure refuses a second copy of a role. An ID that is unknown at plan is taken to differ.
-  source_is_own = !can([index([false], lower(coalesce(local.source_id, "source")) == lower(coalesce(local.snapshots_id, "own"))), true][1])
+  source_is_another = can([index([false], lower(coalesce(local.source_id, "source")) == lower(coalesce(local.snapshots_id, "own"))), true][1])
 
   # State format: the keys.
   roles = {
@@ -29,7 +30,7 @@ locals {
       principal = var.cluster_principal_id
       role      = "Contributor"
       scope     = local.source_id
-      enabled   = local.has_group.source && !local.source_is_own
+      enabled   = local.has_group.source && local.source_is_another
     }
     vault_on_cluster = {
       principal = var.vault.principal_id

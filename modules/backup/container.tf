@@ -23,8 +23,8 @@ resource "terraform_data" "container" {
 }
 
 locals {
-  # Whether the value is known at plan: of an ID, that the resource exists, and of an output, that the record does not change.
-  known = {
+  # An ID is unknown while the plan creates its resource, and an output while the plan changes its record.
+  is_pending = {
     for what, signal in {
       container       = local.container
       record          = terraform_data.container.id
@@ -33,20 +33,21 @@ locals {
       extension       = module.extension.id
       instance        = local.backs_up ? local.instance_id : timestamp()
       kept            = try(terraform_data.kept["instance"].id, "")
-    } : what => !can([index([], signal), true][1])
+    } : what => can([index([], signal), true][1])
   }
 
   # A destroy that Azure refused has removed the record, and only container_identity is left to tell.
-  install_failed    = local.known.kept && !local.known.instance
-  changes_unnoticed = local.known.extension && local.known.identity && !local.known.identity_output && !local.install_failed
+  install_failed    = local.is_pending.instance && !local.is_pending.kept
+  identity_changes  = local.is_pending.identity_output && !local.is_pending.identity
+  changes_unnoticed = local.identity_changes && !local.is_pending.extension && !local.install_failed
 
   changes_container = nonsensitive(
-    !local.known.record ? local.changes_unnoticed :
-    !local.known.container ? true : !contains([local.container, sha256(local.container)], terraform_data.container.input)
+    local.is_pending.record ? local.changes_unnoticed :
+    local.is_pending.container ? true : !contains([local.container, sha256(local.container)], terraform_data.container.input)
   )
 
   container_refusal = !(local.guarded && local.changes_container) ? "" : <<-EOT
-    The storage container would change, or is unknown until apply, and prevent_replacement is on. The recovery points are in ${local.known.record ? jsonencode(terraform_data.container.input) : "the container that the extension's settings name in Azure"}.
+    The storage container would change, or is unknown until apply, and prevent_replacement is on. The recovery points are in ${local.is_pending.record ? "the container that the extension's settings name in Azure" : jsonencode(terraform_data.container.input)}.
     Undo the change. Or, to go ahead, set prevent_replacement = false for one apply, and keep the old container until they expire. That deletes only the roles on the old container and its account.
   EOT
 }

@@ -1,7 +1,7 @@
 # A later policy as ARM takes it: what azurerm would send, and the vault tier as the Azure CLI sends it.
 
 locals {
-  has_vault_tier = nonsensitive(can([tostring(local.schedule.vault_retention_days + 0), true][1]))
+  has_vault_tier = nonsensitive(can([floor(local.schedule.vault_retention_days), true][1]))
 
   # How long each backup is kept, and where. The rule with no criteria is the default.
   retentions = flatten([

@@ -1,5 +1,4 @@
-# can([check(value), true][1]) is false only when the check fails on a known value.
-# A value that is unknown at plan passes, so the findings and each count stay known.
+# Reads the type's file, and runs the rules on the call. A value that is unknown at plan passes every rule.
 #
 # Terraform pays for every local of every call. So the rules about settings are
 # a module that exists only when the call needs them.

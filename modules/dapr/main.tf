@@ -1,3 +1,5 @@
+# Installs the extension, with settings that are derived from the inputs.
+
 locals {
   derived = merge(
     {

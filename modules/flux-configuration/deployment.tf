@@ -39,6 +39,9 @@ locals {
 
   # The provider's own limit is three hours.
   waits_long = timecmp(timeadd(plantimestamp(), lower(var.wait_for_sync)), timeadd(plantimestamp(), "2h30m")) > 0
+
+  # As if -refresh-only finds no record.
+  record_is_unknown = can([index([], terraform_data.contents.input), true][1])
 }
 
 module "deployment" {
@@ -49,9 +52,8 @@ module "deployment" {
   timeout    = local.waits_long ? "${lower(var.wait_for_sync)}30m" : null # Terraform adds the two up
   parameters = { this = jsonencode(merge(local.secret, { properties = { value = local.properties }, app = { value = local.app_settings } })) }
 
-  # The time is unknown if -refresh-only finds no record.
   targets = {
-    for since in can([index([], terraform_data.contents.input), true][1]) ? [] : terraform_data.contents.input[*] : "this" => {
+    for since in local.record_is_unknown ? [] : terraform_data.contents.input[*] : "this" => {
       id       = "${local.held.cluster_id}/providers/Microsoft.KubernetesConfiguration/fluxConfigurations/${local.held.name}${substr(local.held.id, 0, 0)}" # a mock provider makes up its own
       record   = since
       title    = "${local.id_parts[8]} ${nonsensitive(issensitive(var.name) ? "sensitive" : var.name)}"

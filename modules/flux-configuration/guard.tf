@@ -1,8 +1,9 @@
+# Refuses a change that could be made only by deleting the configuration, which ignores each such change.
+
 locals {
   placement = { name = var.name, cluster_id = local.cluster_id, namespace = coalesce(local.c.namespace, var.name), scope = local.c.scope }
 }
 
-# The configuration ignores every change that would replace it, so a call that differs from Azure is refused here.
 module "guard" {
   source = "../internal/guard"
 
@@ -19,10 +20,12 @@ resource "terraform_data" "identity" {
   input = nonsensitive(sha1(lower(jsonencode(local.placement))))
 }
 
+locals {
+  # The record identity is new, or a switch is unknown at plan. Either leaves the guard on.
+  is_new_or_undecided = can([index([], "${var.prevent_replacement || var.adopting} ${terraform_data.identity.id}"), true][1])
+}
+
 # An unknown list replaces the configuration. The root module's record explains how.
 resource "terraform_data" "replace" {
-  input = compact([
-    can([index([], "${var.prevent_replacement || var.adopting} ${terraform_data.identity.id}"), true][1]) ? "" :
-    nonsensitive(var.prevent_replacement || var.adopting) ? "" : substr(terraform_data.identity.output, 0, 0)
-  ])
+  input = compact([local.is_new_or_undecided ? "" : nonsensitive(var.prevent_replacement || var.adopting) ? "" : substr(terraform_data.identity.output, 0, 0)])
 }

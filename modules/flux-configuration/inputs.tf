@@ -1,3 +1,5 @@
+# Gives the inputs their exact types, and finds what is wrong with them.
+
 locals {
   # For messages and keys, which must be known at plan.
   label = can([index([], var.name), true][1]) ? "unknown-until-apply" : nonsensitive(var.name)

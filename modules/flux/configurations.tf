@@ -1,3 +1,5 @@
+# The Flux configurations, as azurerm takes them.
+
 locals {
   # SSH refuses a key that lacks its last line break, as one pasted into a secret store often does.
   ssh_keys = { for name in nonsensitive(keys(local.credentials)) : name => try("${trimsuffix(local.credentials[name].ssh_private_key, "\n")}\n", null) }

@@ -1,4 +1,5 @@
-# A configuration ignores every change that would replace it, so a call that differs from Azure is refused here.
+# Refuses a change that could be made only by deleting a configuration. A configuration ignores each such change.
+
 module "guard" {
   source = "../internal/guard"
 

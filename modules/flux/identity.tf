@@ -1,3 +1,5 @@
+# Lets the controllers act as the caller's identity.
+
 locals {
   chosen = nonsensitive(try(var.workload_identity.federated_controllers, null))
   federated = [

@@ -1,3 +1,5 @@
+# Gives the inputs their exact types, and finds what is wrong with them.
+
 module "configurations" {
   source = "../internal/flux-configurations"
 

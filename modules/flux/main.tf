@@ -1,3 +1,5 @@
+# Installs the extension, with settings that are derived from the inputs.
+
 locals {
   # source_enabled becomes source-controller, which is also its service account.
   controllers = {

@@ -1,3 +1,5 @@
+# Finds what is wrong with the call, before the apply and after it.
+
 locals {
   unknown_rings = nonsensitive(setunion(
     setsubtract(compact([for cluster in local.clusters : cluster.ring]), keys(var.rings)),
@@ -8,11 +10,12 @@ locals {
     for key, _ in local.clusters : key => concat(nonsensitive(keys(var.configuration_protected_settings)), keys(local.installs[key].own_secrets))
   }
 
-  rings_are_pinned = length(var.rings) > 0 && alltrue([for ring in var.rings : can([lower(ring.extension_version), true][1])])
-  release_is_empty = !can([coalesce(values(var.release)...), true][1])
+  is_pinned   = [for ring in var.rings : can([lower(ring.extension_version), true][1])]
+  has_release = can([coalesce(values(var.release)...), true][1])
+  has_ring    = { for key, cluster in local.clusters : key => can([lower(cluster.ring), true][1]) }
 
-  # With both, a cluster in no ring has probably lost its ring.
-  in_no_ring = nonsensitive(local.rings_are_pinned && local.release_is_empty) ? [for key, cluster in local.clusters : key if !can([lower(cluster.ring), true][1])] : []
+  # If every ring is pinned and release is empty, a cluster in no ring has probably lost its ring.
+  in_no_ring = nonsensitive(length(var.rings) > 0 && alltrue(local.is_pinned) && !local.has_release) ? [for key, has_ring in local.has_ring : key if !has_ring] : []
 
   unpinned_cluster = length(local.in_no_ring) == 0 ? [] : [{
     rule    = "unpinned_cluster"
@@ -53,12 +56,19 @@ module "report" {
 # The rest is known only once an apply has sent something.
 
 locals {
-  # Public keys that Azure holds and the call does not. A deployment may have removed some, which only its report shows.
-  kept = {
-    for key, extension in local.held : key => {
-      for name, value in nonsensitive(coalesce(extension.configuration_settings, {})) :
-      name => value if !can([local.installs[key].settings[name], true][1]) && !can([index([false], local.sends[key] ? contains(module.upgrade.kept_keys[key], name) : true), true][1])
+  held_settings = { for key, extension in local.held : key => nonsensitive(coalesce(extension.configuration_settings, {})) }
+  is_in_call    = { for key, settings in local.held_settings : key => { for name, _ in settings : name => can([local.installs[key].settings[name], true][1]) } }
+
+  # Only its report shows which keys a deployment removed, so until then each counts as removed.
+  was_removed = {
+    for key, settings in local.held_settings : key => {
+      for name, _ in settings : name => can([index([false], local.sends[key] ? contains(module.upgrade.kept_keys[key], name) : true), true][1])
     }
+  }
+
+  # Public keys that Azure holds and the call does not.
+  kept = {
+    for key, settings in local.held_settings : key => { for name, value in settings : name => value if !local.is_in_call[key][name] && !local.was_removed[key][name] }
   }
 }
 

@@ -1,14 +1,16 @@
 # As in the root module: the extensions ignore every change that would reinstall them, and a call that differs from Azure is refused.
 
 locals {
+  names_namespace = { for field, namespace in local.namespaces : field => can([lower(namespace), true][1]) }
+
   # What Azure cannot change in place, besides the cluster. A call that names no namespace takes any.
   fixed = merge(
     { name = var.name, extension_type = var.extension_type },
-    { for field, namespace in local.namespaces : field => namespace if can([lower(namespace), true][1]) },
+    { for field, namespace in local.namespaces : field => namespace if local.names_namespace[field] },
     { for field in ["name", "product", "publisher", "promotion_code", "version"] : "plan.${field}" => try(coalesce(var.plan[field]), "") },
   )
 
-  not_adopted = nonsensitive(var.adopting) ? concat(tolist(local.installing), keys(local.behind)) : []
+  not_adopted = nonsensitive(var.adopting) ? concat(local.installing, keys(local.behind)) : []
 }
 
 module "guard" {
@@ -40,8 +42,9 @@ module "guard" {
 
 locals {
   # The clusters that may reinstall. A switch or a ring that is unknown at plan approves nothing.
-  switches = { for key, ring in local.ring_of : key => nonsensitive((!var.prevent_replacement || contains(var.reinstall_approved_rings, ring)) && !var.adopting) }
-  approved = { for key, switch in local.switches : key => true if(can([index([], switch), true][1]) ? false : switch) }
+  switches     = { for key, ring in local.ring_of : key => nonsensitive((!var.prevent_replacement || contains(var.reinstall_approved_rings, ring)) && !var.adopting) }
+  is_undecided = { for key, switch in local.switches : key => can([index([], switch), true][1]) }
+  approved     = { for key, switch in local.switches : key => true if(local.is_undecided[key] ? false : switch) }
 
   identities = { for key, install in local.installs : key => nonsensitive(sha1(lower("${var.name} ${install.cluster_id} ${var.extension_type}"))) }
 }

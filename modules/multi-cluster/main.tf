@@ -1,3 +1,5 @@
+# One extension on each cluster, all in one resource, which plans faster than a call for each.
+
 module "types" {
   source   = "../internal/types"
   clusters = var.clusters
@@ -22,16 +24,20 @@ locals {
   # Unmarked here and marked again where they are used: Terraform copies a marked map whole each time that a cluster reads it.
   own_secrets = nonsensitive(var.cluster_protected_settings)
 
+  has_own_secrets = { for key, _ in local.clusters : key => can([keys(local.own_secrets[key]), true][1]) }
+
+  # "value != null" would be unknown for an unknown value, and so would the whole map.
+  merged_settings = { for key, cluster in local.clusters : key => merge(var.configuration_settings, cluster.configuration_settings) }
+  has_value       = { for key, settings in local.merged_settings : key => { for name, value in settings : name => can([lower(value), true][1]) } }
+
   installs = {
     for key, cluster in local.clusters : key => {
       cluster_id = "/subscriptions/${local.id_parts[key][2]}/resourceGroups/${local.id_parts[key][4]}/providers/Microsoft.ContainerService/managedClusters/${local.id_parts[key][8]}"
       pin        = local.releases[local.release_of[key]].pin
       train      = local.releases[local.release_of[key]].train
 
-      own_secrets = can([keys(local.own_secrets[key]), true][1]) ? local.own_secrets[key] : {}
-
-      # Leaves out null values. "value != null" would make the whole map unknown if one value were.
-      settings = { for name, value in merge(var.configuration_settings, cluster.configuration_settings) : name => value if can([lower(value), true][1]) }
+      own_secrets = local.has_own_secrets[key] ? local.own_secrets[key] : {}
+      settings    = { for name, value in local.merged_settings[key] : name => value if local.has_value[key][name] }
     }
   }
 }
@@ -85,10 +91,15 @@ resource "azurerm_kubernetes_cluster_extension" "this" {
 }
 
 locals {
-  # What Azure holds. Under -refresh-only and import, the state's keys may not be the call's, here and for each record.
-  held = { for key, _ in local.ring_of : key => azurerm_kubernetes_cluster_extension.this[key] if can([azurerm_kubernetes_cluster_extension.this[key], true][1]) }
+  # Under -refresh-only and import, the state's keys may not be the call's, here and for each record.
+  every_extension = azurerm_kubernetes_cluster_extension.this
+  is_held         = { for key, _ in local.ring_of : key => can([local.every_extension[key], true][1]) }
+
+  # What Azure holds.
+  held = { for key, is_held in local.is_held : key => local.every_extension[key] if is_held }
 
   # An ID is unknown only in an install.
-  installed  = { for key, extension in local.held : key => extension if !can([index([], extension.id), true][1]) }
-  installing = setsubtract(keys(local.held), keys(local.installed))
+  is_installing = { for key, extension in local.held : key => can([index([], extension.id), true][1]) }
+  installed     = { for key, extension in local.held : key => extension if !local.is_installing[key] }
+  installing    = [for key, is_installing in local.is_installing : key if is_installing]
 }

@@ -7,10 +7,11 @@
 locals {
   size = length(local.ring_of)
 
-  join_times = sort([
-    for key, _ in local.ring_of : local.identity[key].triggers_replace
-    if can([timeadd(local.identity[key].triggers_replace, "0s"), true][1]) && !can([index([], local.identity[key].triggers_replace), true][1])
-  ])
+  # A record has no time if it is of an old state format, or if an import finds none.
+  recorded_times = { for key, _ in local.ring_of : key => try(local.identity[key].triggers_replace, null) }
+  lacks_time     = { for key, time in local.recorded_times : key => can([index([], time), true][1]) }
+
+  join_times     = sort([for key, time in local.recorded_times : time if(local.lacks_time[key] ? false : can(timeadd(time, "0s")))])
   last_join      = try(reverse(local.join_times)[0], "")
   size_before_it = local.size - length([for time in local.join_times : time if time == local.last_join])
 }
@@ -29,26 +30,26 @@ resource "terraform_data" "roster" {
 }
 
 locals {
-  staying  = length([for key, joins in local.joins : key if !joins])
-  changing = length([for key, _ in local.ring_of : key if can([index([], local.identity[key].output), true][1])])
+  identity_changes = [for key, _ in local.ring_of : can([index([], local.identity[key].output), true][1])]
 
-  # What this plan does to a record.
-  action_on = {
-    for name, record in {
-      roster  = terraform_data.roster
-      size    = can([terraform_data.size[local.size], true][1]) ? terraform_data.size[local.size] : null
-      staying = can([terraform_data.size[local.staying], true][1]) ? terraform_data.size[local.staying] : null
-    } : name => can([index([], record.id), true][1]) ? "create" : can([index([], record.output), true][1]) ? "update" : can(record.id) ? "none" : "absent"
-  }
+  staying  = length([for joins in local.joins : true if !joins])
+  changing = length([for changes in local.identity_changes : true if changes])
+
+  # What this plan does to each record. One that does not exist is neither created nor changed.
+  counts     = { size = local.size, staying = local.staying }
+  is_created = { for name, count in local.counts : name => can([index([], terraform_data.size[count].id), true][1]) }
+  is_changed = { for name, count in local.counts : name => can([index([], terraform_data.size[count].output), true][1]) }
+
+  roster_is_created = can([index([], terraform_data.roster.id), true][1])
+  roster_is_changed = can([index([], terraform_data.roster.output), true][1])
 
   # An ID that is unknown at plan may be that of the cluster which leaves.
   roster_is_unknown = can([index([], terraform_data.roster.input), true][1])
 
-  is_no_rename = anytrue([
-    local.action_on.roster == "create" && length(local.installed) == 0,
-    local.action_on.staying == "update",
-    local.action_on.size == "none" && local.changing == 1 && local.action_on.roster == "update" && !local.roster_is_unknown,
-  ])
+  is_first_apply = local.roster_is_created && length(local.installed) == 0
+  none_leaves    = local.is_changed.staying && !local.is_created.staying
+  is_swap        = !local.is_changed.size && local.changing == 1 && local.roster_is_changed && !local.roster_is_created && !local.roster_is_unknown
+  is_no_rename   = local.is_first_apply || local.none_leaves || local.is_swap
 
   # With a moved block, a new key installs nothing.
   newcomers = [for key in local.installing : key if local.joins[key] && !can(local.approved[key])]

@@ -7,8 +7,9 @@ locals {
   held_releases  = { for key, extension in local.installed : key => lower(coalesce(extension.version, extension.release_train, "Stable")) }
   asked_releases = { for key, _ in local.installed : key => lower(coalesce(local.installs[key].pin, local.installs[key].train)) }
 
-  release_unknown = [for key, asked in local.asked_releases : key if nonsensitive(can([index([], asked), true][1]))]
-  behind          = { for key, asked in local.asked_releases : key => true if !nonsensitive(can([index([local.held_releases[key]], asked), true][1])) }
+  release_is_unknown = { for key, asked in local.asked_releases : key => nonsensitive(can([index([], asked), true][1])) }
+  release_unknown    = [for key, is_unknown in local.release_is_unknown : key if is_unknown]
+  behind             = { for key, asked in local.asked_releases : key => true if(local.release_is_unknown[key] ? false : nonsensitive(asked != local.held_releases[key])) }
 
   upgrading = merge(local.behind, module.resend.resends)
 
@@ -28,6 +29,9 @@ resource "terraform_data" "tracked" {
 }
 
 locals {
+  # Also if an import finds no record.
+  was_never_upgraded = can([index([false], terraform_data.tracked.input), true][1])
+
   tracked = {
     for key, extension in local.held : key => {
       id        = extension.id
@@ -35,7 +39,7 @@ locals {
       how       = can(module.resend.resends[key]) ? " as a resend" : ""
       from      = can(local.behind[key]) && !issensitive(local.installs[key].pin) && !issensitive(local.installs[key].train) ? " from ${nonsensitive(local.held_releases[key])}" : ""
     }
-    if !local.large || !can([index([false], terraform_data.tracked.input), true][1])
+    if !local.large || !local.was_never_upgraded
   }
 }
 
@@ -53,10 +57,10 @@ resource "terraform_data" "upgrade" {
 }
 
 locals {
-  since = {
-    for key, _ in local.tracked : key => terraform_data.upgrade[key].input
-    if can([lower(terraform_data.upgrade[key].input), true][1]) && !can([index([], terraform_data.upgrade[key].input), true][1])
-  }
+  # Null if the cluster has had no upgrade, and unknown if -refresh-only finds no record.
+  records      = { for key, _ in local.tracked : key => try(terraform_data.upgrade[key].input, null) }
+  lacks_record = { for key, record in local.records : key => can([index([], record), true][1]) }
+  since        = { for key, record in local.records : key => record if(local.lacks_record[key] ? false : record != null) }
 
   location = try(compact([for upgrade in local.upgrades : upgrade.location])[0], null)
 }

@@ -1,3 +1,5 @@
+# Finds the values that settings cannot carry.
+
 locals {
   # The list element that each empty value lies in, if any.
   element_of = { for path, json in local.leaves : path => try(regex("^(.*[^\\\\](?:\\\\\\\\)*\\[\\d+\\])", path)[0], null) if contains(local.empty, json) }

@@ -1,3 +1,5 @@
+# Reads the YAML so that every value keeps its spelling, and turns the leaves into settings.
+
 locals {
   # The work is done on plain text, and the outputs are marked again. No message names a sensitive path.
   is_sensitive = nonsensitive(issensitive(jsonencode(var.values)))

@@ -1,3 +1,5 @@
+# Indexes the keys of the settings, for the rules in the other files.
+#
 # can(set[key]) asks whether a map has a key. contains() and lookup() walk their
 # whole argument on every call, which would make the rules quadratic.
 #

@@ -1,7 +1,8 @@
 # Azure allows a subscription's deployments ten locations, so a call looks up one for all its clusters.
 
 locals {
-  names_location = [for deployment in concat([for target in var.targets : { location = target.location }], [for read in var.reads : { location = read.location }]) : nonsensitive(can([lower(deployment.location), true][1]))]
+  locations      = concat([for target in var.targets : target.location], var.reads[*].location)
+  names_location = [for location in local.locations : nonsensitive(can([lower(location), true][1]))]
   looks_up       = !alltrue(local.names_location)
 
   # The provider finds a resource group only in its own subscription.

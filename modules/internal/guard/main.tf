@@ -3,12 +3,14 @@
 # -refresh-only for an instance that is not in the state.
 
 locals {
-  # None, if an import finds nothing in the state.
-  resources = can([index([], length(var.resources)), true][1]) ? {} : var.resources
+  # As if an import finds nothing in the state.
+  are_unknown = can([index([], length(var.resources)), true][1])
+  resources   = local.are_unknown ? {} : var.resources
 
   # An ID is unknown only while the plan creates or replaces the resource.
-  existing = { for label, resource in local.resources : label => resource if !can([index([], resource.id), true][1]) }
-  created  = setsubtract(keys(local.resources), keys(local.existing))
+  is_created = { for label, resource in local.resources : label => can([index([], resource.id), true][1]) }
+  existing   = { for label, resource in local.resources : label => resource if !local.is_created[label] }
+  created    = setsubtract(keys(local.resources), keys(local.existing))
 
   compared = flatten([
     for label, resource in local.existing : [

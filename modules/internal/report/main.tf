@@ -1,3 +1,5 @@
+# Grades findings by the level in checks, prints the warnings, and gives the caller a verdict on the errors.
+
 locals {
   # The rules that fail under the level "error": a leak, a lost value, and what cannot work. Every other is a guess.
   certain = [
@@ -39,12 +41,12 @@ locals {
 
   # Findings that are unknown at plan wait for the apply, since a check would warn that it cannot tell.
   # Terraform prints every value that a failed condition names, so the conditions name only these.
-  found = { for level in ["error", "warn"] : level => !can([index([false], contains(keys(local.lines), level)), true][1]) }
+  is_clear = { for level in ["error", "warn"] : level => can([index([false], contains(keys(local.lines), level)), true][1]) }
 }
 
 check "findings" {
   assert {
-    condition     = !local.found.warn
+    condition     = local.is_clear.warn
     error_message = try(local.texts.warn, "None.")
   }
 }

@@ -2,7 +2,8 @@
 # release in that plan.
 
 locals {
-  orders = { for label, order in var.orders : label => order if nonsensitive(can([lower(order.text), true][1])) }
+  has_text = { for label, order in var.orders : label => nonsensitive(can([lower(order.text), true][1])) }
+  orders   = { for label, order in var.orders : label => order if local.has_text[label] }
 
   changes = {
     for label, order in local.orders : label => { for target, change in order.changes : target => nonsensitive(substr(sha1(lower(change)), 0, 8)) }

@@ -1,3 +1,5 @@
+# Takes one step down into the values: from each node to its members and elements.
+
 locals {
   # Maps merge. Anything else replaces all that came before it.
   nodes = [
