@@ -1,5 +1,6 @@
 EXAMPLE ?= minimal
-export EXAMPLE
+PART    ?= 1/1
+export EXAMPLE PART
 
 # Not "include tools.env": that would override a pin set in the environment.
 pin = $(shell sed -n 's/^$(1)=//p' tools.env)
@@ -11,11 +12,11 @@ GATE       = go test ./test -short -count=1
 DOCUMENTED = . $(filter-out modules/internal,$(wildcard modules/*))
 MATRIX     = matrix-terraform matrix-terraform-lowest matrix-opentofu matrix-azurerm-lowest matrix-azurerm-5
 
-.PHONY: help demo test test-all test-failures table table-engine test-states model matrix $(MATRIX) lint docs-check pre-commit pr-check e2e-test e2e-backup sweep bench
+.PHONY: help demo test test-all test-part test-terragrunt test-failures table table-engine test-states model matrix $(MATRIX) lint docs-check pre-commit pr-check e2e-test e2e-backup sweep bench
 .NOTPARALLEL:
 
 help: ## List the targets
-	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  %-13s %s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  %-16s %s\n", $$1, $$2 }' Makefile
 
 demo: ## Install, upgrade and destroy an example against a local stand-in for Azure (EXAMPLE=name)
 	@go run ./test/cmd/demo "$$EXAMPLE"
@@ -26,8 +27,15 @@ test: ## Run the offline gate
 test-all: ## Run the gate and every other offline test
 	LIVE_AZURE= go test ./test -count=1 -timeout 80m
 
+test-part: ## Run one part of test-all (PART=1/4)
+	tests=$$(go test ./test -list '^Test' | awk -v part="$$PART" 'BEGIN { split(part, of, "/") } /^Test/ && NR % of[2] == of[1] % of[2]' | paste -sd '|') && test -n "$$tests" && \
+	LIVE_AZURE= go test ./test -count=1 -timeout 80m -run "^($$tests)$$"
+
+test-terragrunt: ## Run the Terragrunt block of docs/pipelines.md
+	go test ./test -run Terragrunt -count=1 -terragrunt
+
 test-failures: ## Run the tests of failed upgrades and syncs, which azurerm handles differently from 4.75
-	go test ./test -run 'Failed(Upgrade|Sync)|Denied|EveryEditAgainst' -count=1 -timeout 30m
+	go test ./test -run 'Failed(Upgrade|Sync)|WhoseFailure|Denied|AskedAbout|EveryEditAgainst' -count=1 -timeout 30m
 
 table: ## Run every edit against every fault, of which test-all runs a sample
 	go test ./test -run '^TestEveryEditAgainstEveryFault$$' -count=1 -timeout 170m -table.sample=0

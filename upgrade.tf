@@ -33,10 +33,10 @@ locals {
   behind       = local.installing ? false : nonsensitive(lower(local.held_release) != lower(local.release))
   resends      = can(module.resend.resends.this)
   upgrading    = local.behind || local.resends
-  from         = !local.behind ? "" : issensitive(local.release) ? "" : " from ${nonsensitive(local.held_release)}"
+  from         = !local.behind ? "" : issensitive(local.release) ? "" : " from ${nonsensitive(local.held_release)} to ${local.release}"
 }
 
-# The time of the last plan that had to send the call, and the release that it left, or null if none has since the install.
+# The time of the last plan that had to send the call, and its change of release, or null if none has since the install.
 # The deployment is keyed by the time, so one that failed is missing from the state, and each apply tries it again.
 resource "terraform_data" "upgrade" {
   input = local.upgrading ? "${plantimestamp()}${local.from}${local.resends ? " as a resend" : ""}" : null

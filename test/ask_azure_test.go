@@ -30,12 +30,12 @@ func ownSetting(value string) string { return "configuration_settings = { a = " 
 
 // asksAboutAFleet runs in engine_test.go.
 func asksAboutAFleet(s *stack) {
-	fleet := func(shared, one string, more args) {
-		s.call(calls{"flux": multiCluster(map[string]string{"one": one, "two": ""}, setting(shared).with(more))})
+	fleet := func(shared, one string) {
+		s.call(calls{"flux": multiCluster(map[string]string{"one": one, "two": ""}, setting(shared))})
 	}
-	fleet("1", "", nil)
+	fleet("1", "")
 	s.apply()
-	fleet("2", "", nil)
+	fleet("2", "")
 	s.azure.Inject(fakearm.Fault{Method: http.MethodPatch, Path: "/one/", Failure: helmFails.Failure}, forbids(http.MethodPatch, "/two/"))
 	s.fails("apply", "-auto-approve")
 	for range 2 {
@@ -44,12 +44,12 @@ func asksAboutAFleet(s *stack) {
 		assert.NotContains(s.t, errors, fluxOn("two"))
 	}
 
-	fleet("2", ownSetting("1"), nil) // the step of docs/upgrades.md for a cluster that cannot take a setting
+	fleet("2", ownSetting("1")) // the step of docs/upgrades.md for a cluster that cannot take a setting
 	s.apply()
 	s.holds("Succeeded ", fluxOn("one"), fluxOn("two"))
 	s.plansNothing()
 
-	fleet("3", ownSetting("1"), nil)
+	fleet("3", ownSetting("1"))
 	assert.Empty(s.t, s.plan().destroys())
 }
 

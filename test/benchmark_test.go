@@ -198,3 +198,20 @@ func BenchmarkPlanOfAwkwardSettingsAgainst50Keys(b *testing.B) {
 		b.Run(name, func(b *testing.B) { race(b, withSettings(b, numberedSettings(known, 50)), withSettings(b, settings)) })
 	}
 }
+
+func BenchmarkPlanOfOneMoreNamespaceAmong900Against300(b *testing.B) {
+	among := func(count int) *stack {
+		call := func(count int) string {
+			text := "module \"backup\" {\n"
+			for name, value := range backupOf("aks", noSharedRoles.with(args{"contents": fmt.Sprintf(`{ included_namespaces = [for i in range(%d) : "team-${i}"] }`, count)})) {
+				text += name + " = " + value + "\n"
+			}
+			return text + "}\n"
+		}
+		s := asUsersRunIt(b, call(count))
+		s.mustRun(b, "apply", "-auto-approve")
+		s.write("main.tf", call(count+1))
+		return s
+	}
+	race(b, among(300), among(900))
+}

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"terraform-azurerm-kubernetes-cluster-extension/test/internal/example"
+	"terraform-azurerm-kubernetes-cluster-extension/test/internal/toolchain"
 )
 
 // snippet is a fenced block of a Markdown page.
@@ -56,12 +57,24 @@ func (s *stack) follow(heading string) {
 
 func (s *stack) followIn(page, heading string) {
 	s.t.Helper()
+	printed, err := s.tryToFollow(page, heading)
+	require.NoError(s.t, err, printed)
+}
+
+// tryToFollow puts the programs of the given pins on PATH too.
+func (s *stack) tryToFollow(page, heading string, pins ...string) (string, error) {
+	s.t.Helper()
 	bin := s.t.TempDir()
 	require.NoError(s.t, os.Symlink(s.Terraform.Binary, filepath.Join(bin, "terraform")))
+	for _, pin := range pins {
+		program, err := toolchain.Program(pin)
+		require.NoError(s.t, err)
+		require.NoError(s.t, os.Symlink(program, filepath.Join(bin, filepath.Base(program))))
+	}
 
 	shell := s.Command(s.t.Context(), "sh", "-eu", "-c", s.documented(page, heading, "sh"))
 	shell.Env = append(shell.Env, "PATH="+bin+":"+os.Getenv("PATH"), "TF_CLI_ARGS_apply=-auto-approve", "EXTENSION_ID="+idOf("flux"), "CONFIGURATION_ID="+appsID("flux"))
 	printed, err := shell.CombinedOutput()
-	require.NoError(s.t, err, string(printed))
 	assert.NotContains(s.t, string(printed), example.Canary, "a secret was printed")
+	return string(printed), err
 }

@@ -161,11 +161,15 @@ func (s *stack) try(command string, args ...string) (string, error) {
 	}
 	assert.NotContains(s.t, output, example.Canary, "a secret was printed")
 
-	// The modules tell one plan from the next by its time, in whole seconds. Only a provider that is already running is that quick.
 	if command == "apply" {
-		time.Sleep(time.Until(time.Now().Truncate(time.Second).Add(time.Second)))
+		waitForTheNextSecond()
 	}
 	return unwrap(output), err
+}
+
+// The modules tell one plan from the next by its time, in whole seconds. Only a provider that is already running is that quick.
+func waitForTheNextSecond() {
+	time.Sleep(time.Until(time.Now().Truncate(time.Second).Add(time.Second)))
 }
 
 func unwrap(text string) string { return strings.Join(strings.Fields(text), " ") }

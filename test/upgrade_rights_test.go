@@ -23,6 +23,7 @@ func actionOf(r fakearm.Request) string {
 	for _, kind := range [][2]string{
 		{`/extensions/[^/]+/operations/`, "Microsoft.KubernetesConfiguration/extensions/operations/"},
 		{`/extensions/`, "Microsoft.KubernetesConfiguration/extensions/"},
+		{`/fluxconfigurations/`, "Microsoft.KubernetesConfiguration/fluxConfigurations/"},
 		{`/deployments/[^/]+/operations/`, "Microsoft.Resources/deployments/operationstatuses/"},
 		{`/deployments/`, "Microsoft.Resources/deployments/"},
 		{`/operationresults/`, "Microsoft.Resources/subscriptions/operationresults/"},
@@ -47,7 +48,7 @@ func TestUpgradesRunUnderExactlyTheDocumentedRights(t *testing.T) {
 	for _, action := range actions.AsValueSlice() {
 		rights = append(rights, action.AsString())
 	}
-	_, table, _ := strings.Cut(read(t, "docs/upgrades.md"), "| Action under `Microsoft.Resources/`")
+	_, table, _ := strings.Cut(read(t, "docs/pipelines.md"), "| Action under `Microsoft.Resources/`")
 	table, _, _ = strings.Cut(table, "\n\n")
 	for _, action := range regexp.MustCompile("`(\\w+/[\\w/]+)`").FindAllStringSubmatch(table, -1) {
 		rights = append(rights, "Microsoft.Resources/"+action[1])

@@ -20,7 +20,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        target: [model, table, table-engine, test-states]
+        target: [model, table, table-engine, test-states, test-terragrunt]
     steps:
       - uses: actions/checkout@v6
         with:

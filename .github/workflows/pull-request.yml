@@ -19,7 +19,13 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        target: [lint, docs-check, test-all, matrix-terraform-lowest, matrix-opentofu, matrix-azurerm-lowest, matrix-azurerm-5]
+        target: [lint, docs-check, matrix-terraform-lowest, matrix-opentofu, matrix-azurerm-lowest, matrix-azurerm-5]
+        part: [1/1]
+        include:
+          - { target: test-part, part: 1/4 }
+          - { target: test-part, part: 2/4 }
+          - { target: test-part, part: 3/4 }
+          - { target: test-part, part: 4/4 }
     steps:
       - uses: actions/checkout@v6
         with:
@@ -34,6 +40,7 @@ jobs:
       - run: make "$TARGET"
         env:
           TARGET: ${{ matrix.target }}
+          PART: ${{ matrix.part }}
 
   # Without micromamba the tests take the binary on PATH and providers from its registry.
   latest-terraform:

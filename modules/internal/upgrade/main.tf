@@ -56,7 +56,7 @@ module "deployment" {
   targets = {
     for label, e in var.extensions : label => {
       id       = "${e.held.cluster_id}/providers/Microsoft.KubernetesConfiguration/extensions/${e.held.name}${substr(e.held.id, 0, 0)}" # a mock provider makes up its own
-      record   = trimsuffix(e.record, " as a resend")
+      record   = regex("^\\S+(?: from \\S+)?", e.record)
       asked    = coalesce(e.pin, e.train)
       title    = "${basename(e.held.cluster_id)} ${nonsensitive(issensitive(local.changes[label]) ? "sensitive" : local.changes[label])}"
       location = e.location

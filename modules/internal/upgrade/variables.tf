@@ -3,7 +3,7 @@ variable "extensions" {
     What to send, by label.
 
     - `held`: the resource.
-    - `record`: the time of the plan that had to send it, then "from <release>" if that plan changed the release, then "as a resend" if it is one.
+    - `record`: the time of the plan that had to send it, then "from <release> to <release>" if that plan changed the release, then "as a resend" if it is one.
     - `train`: with a pin, null means Azure's.
   EOT
   type = map(object({

@@ -24,7 +24,7 @@ func ProductFiles() ([]string, error) {
 			return err
 		case entry.IsDir() && (path == "test" || (path != "." && strings.HasPrefix(entry.Name(), "."))):
 			return fs.SkipDir
-		case slices.Contains([]string{".tf", ".md", ".yaml", ".kql"}, filepath.Ext(path)), filepath.Dir(path) == filepath.Join("modules", "catalog", "types"),
+		case slices.Contains([]string{".tf", ".md", ".yaml", ".kql", ".rego"}, filepath.Ext(path)), filepath.Dir(path) == filepath.Join("modules", "catalog", "types"),
 			strings.HasSuffix(path, ".tftest.hcl"), strings.HasSuffix(path, ".tfmock.hcl"):
 			files = append(files, path)
 		}

@@ -1,0 +1,17 @@
+terraform {
+  required_version = ">= 1.9, < 2.0"
+
+  required_providers {
+    azurerm = {
+      source  = "hashicorp/azurerm"
+      version = ">= 4.0, < 6.0"
+    }
+  }
+}
+
+provider "azurerm" {
+  features {}
+
+  # azurerm 5 registers none by default.
+  resource_providers_to_register = ["Microsoft.KubernetesConfiguration"]
+}
