@@ -33,7 +33,7 @@ locals {
   behind       = local.installing ? false : nonsensitive(lower(local.held_release) != lower(local.release))
   resends      = can(module.resend.resends.this)
   upgrading    = local.behind || local.resends
-  from         = !local.behind ? "" : issensitive(local.release) ? "" : " from ${nonsensitive(local.held_release)} to ${local.release}"
+  from         = local.behind && !issensitive(local.release) ? nonsensitive(" from ${local.held_release} to ${local.release}") : ""
 }
 
 # The time of the last plan that had to send the call, and its change of release, or null if none has since the install.

@@ -37,7 +37,7 @@ locals {
       id        = extension.id
       upgrading = can(local.upgrading[key])
       how       = can(module.resend.resends[key]) ? " as a resend" : ""
-      from      = can(local.behind[key]) && !issensitive(local.installs[key].pin) && !issensitive(local.installs[key].train) ? " from ${nonsensitive(local.held_releases[key])} to ${local.asked_releases[key]}" : ""
+      from      = can(local.behind[key]) && !issensitive(local.installs[key].pin) && !issensitive(local.installs[key].train) ? nonsensitive(" from ${local.held_releases[key]} to ${local.asked_releases[key]}") : ""
     }
     if !local.large || !local.was_never_upgraded
   }
