@@ -74,12 +74,18 @@ func TestMultiClusterInstallsInParallelAndAChangeTouchesOneCluster(t *testing.T)
 	s.azure.TakeRequests()
 
 	delete(clusters, "removed")
-	clusters["added"] = `ring = "canary", cluster_id = "` + fakearm.ClusterID("added") + `${substr(terraform_data.new.id, 0, 0)}"`
+	clusters["swapped"] = `ring = "canary"`
 	clusters["canary"] = `ring = "canary", configuration_settings = { level = "trace" }`
-	s.write("new.tf", `resource "terraform_data" "new" {}`)
-	s.call(calls{"flux": multiCluster(clusters, shared.with(args{"extension_type": `"Contoso.App"`, "rings": `{ canary = { release_train = "preview" } }`}))})
+	shared = shared.with(args{"extension_type": `"Contoso.App"`, "rings": `{ canary = { release_train = "preview" } }`})
+	s.call(calls{"flux": multiCluster(clusters, shared)})
 	s.apply()
-	assert.ElementsMatch(t, []string{"DELETE removed", "PUT added", "PATCH canary"}, touched(s.azure.TakeWrites()))
+	assert.ElementsMatch(t, []string{"DELETE removed", "PUT swapped", "PATCH canary"}, touched(s.azure.TakeWrites()))
+
+	clusters["added"] = `cluster_id = "` + fakearm.ClusterID("added") + `${substr(terraform_data.new.id, 0, 0)}"`
+	s.write("new.tf", `resource "terraform_data" "new" {}`)
+	s.call(calls{"flux": multiCluster(clusters, shared)})
+	s.apply()
+	assert.Equal(t, []string{"PUT added"}, touched(s.azure.TakeWrites()))
 	s.plansNothing()
 }
 
