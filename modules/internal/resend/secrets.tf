@@ -49,7 +49,7 @@ locals {
     if anytrue([
       for time in local.unfinished_plans :
       first_attempt != plantimestamp() && !(first_attempt == time && local.seen_at_plan["still installing since ${time}"])
-      if contains([lookup(local.sent_at, target, ""), lookup(local.sent_at, "", "")], time)
+      if contains([try(local.sent_at[target], ""), try(local.sent_at[""], "")], time)
     ])
   }
 }

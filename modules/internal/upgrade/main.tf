@@ -42,7 +42,9 @@ locals {
   }
 
   # ARM refuses to read a Failed resource, so a deployment that may have to repair its target does not look for secrets first.
-  pin_is_not_running = { for label, held in local.after_update : label => nonsensitive(!contains(["", try(coalesce(held.current_version), "")], try(coalesce(held.version), ""))) }
+  pinned             = { for label, held in local.after_update : label => try(coalesce(held.version), "") }
+  running            = { for label, held in local.after_update : label => try(coalesce(held.current_version), "") }
+  pin_is_not_running = { for label, pin in local.pinned : label => nonsensitive(pin != "" && pin != local.running[label]) }
   repairs            = { for label, e in var.extensions : label => endswith(e.record, " as a resend") ? true : local.pin_is_not_running[label] }
 }
 
