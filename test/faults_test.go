@@ -68,6 +68,18 @@ func TestSecretsThatAreUnknownAtPlanMayTurnOutToBeNone(t *testing.T) {
 	assert.Equal(t, []string{"PUT extensions/flux"}, summary(s.azure.TakeWrites()))
 }
 
+func TestChecksThatAreUnknownAtPlanMayTurnTheQuestionOff(t *testing.T) {
+	t.Parallel()
+	skipIfShort(t)
+	s := newStack(t, fakearm.Options{})
+	s.call(both(args{"configuration_settings": `{ useKubeletIdentity = true }`, "checks": `{ ignore = [` + afterApply("unfinished_update") + `] }`}))
+	s.apply()
+	assert.Len(t, s.azure.TakeWrites(), len(bothIDs))
+	s.apply()
+	assert.Empty(t, s.azure.TakeWrites())
+	s.plansNothing()
+}
+
 func TestWhatAPlanPrintsCannotConfirmAGuessAtASecret(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)

@@ -4,7 +4,10 @@
 locals {
   ignores_the_rule = nonsensitive(contains(var.checks.ignore, "unfinished_update"))
   level            = nonsensitive(lower(var.checks.level))
-  may_ask          = length(var.settings) > 0 && !local.ignores_the_rule && contains(["error", "strict"], local.level)
+  is_turned_off    = local.ignores_the_rule || !contains(["error", "strict"], local.level)
+
+  is_on_or_unknown = can([index([false], local.is_turned_off), true][1])
+  may_ask          = length(var.settings) > 0 && local.is_on_or_unknown
 
   # The plan that creates both records has nothing to replace, so its doubt is carried, or else guessed.
   starts_in_doubt = local.seen_at_plan.planning ? local.seen_at_plan.doubted : local.came_after_install
