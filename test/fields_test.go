@@ -30,7 +30,7 @@ func TestAMisspeltFieldFailsWithNoOptionSet(t *testing.T) {
 		`git.branch is not read. A Git source takes reference_type`, "git.https_user is not read", `configurations["apps"].oci is not read. That takes modules/flux-configuration`,
 		"prune is not read. Write garbage_collection_enabled", "oci.verfication is not read", "oci.verification.oidc_identities[0].audience is not read",
 		"clusters[*].rnig is not read", "workload_identity.registries is not read", "workload_identity.federated_controllers is not read", "sso.admin_groups is not read",
-		"schedule.retention_dayz is not read. The fields there are: interval_hours, retention_days, retention_rules, start_time, time_zone.",
+		"schedule.retention_dayz is not read. The fields there are: interval_hours, retention_days, retention_rules, start_time, time_zone, vault_retention_days.",
 	)
 }
 
