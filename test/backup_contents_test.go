@@ -77,6 +77,8 @@ func TestEveryFieldOfTheContentsChangesInPlaceAndNothingElseDoes(t *testing.T) {
 	s.changesInPlace()
 
 	s.setSecrets(map[string]string{"name": secretValue})
+	s.call(calls{"backup": call.with(pin("1.1.0")).with(adopting).with(args{"contents": `{ included_namespaces = [sensitive(` + secretsFile + `.name)] }`})})
+	s.refuses("adopting is on", "included_namespaces: (sensitive)")
 	assert.Contains(t, contents(`included_namespaces = [sensitive(`+secretsFile+`.name)]`, pin("1.1.0")), `"changes" = "included_namespaces"`)
 	s.changesInPlace()
 	assert.NotContains(t, s.azure.DeploymentHistory(), example.Canary)

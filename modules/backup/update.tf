@@ -15,13 +15,15 @@ locals {
 
   # For each input that differs, what Azure holds and what the call asks.
   differences = merge(
-    { for field in local.changed_fields : field => [for side in local.sides : local.is_sensitive ? sensitive("") : join(", ", side[field])] },
+    { for field in local.changed_fields : field => [for side in local.sides : join(", ", side[field])] },
     { for input in local.makes_policy ? local.first_policy_lacks : [] : input => [local.first_schedule[input], local.asked_schedule[input]] },
     { for input in local.moves && !local.makes_policy ? ["the policy"] : [] : input => [basename(local.held_policy_id), basename(local.policy_id)] },
   )
 
+  is_hidden = { for input, values in local.differences : input => issensitive(join("", values)) || (local.is_sensitive && contains(local.changed_fields, input)) }
+
   not_adopted = nonsensitive(join("\n  ", concat(["The backup instance would be changed, and adopting is on. Give the call Azure's values for this apply."], [
-    for input, values in local.differences : "${input}: ${issensitive(join("", values)) ? "(sensitive)" : "Azure has \"${values[0]}\", the call has \"${values[1]}\""}"
+    for input, values in local.differences : "${input}: ${local.is_hidden[input] ? "(sensitive)" : "Azure has \"${values[0]}\", the call has \"${values[1]}\""}"
   ])))
 }
 
