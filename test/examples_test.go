@@ -59,11 +59,14 @@ func TestEveryExampleRegistersWhatItUsesAppliesCleanlyAndDestroys(t *testing.T) 
 	for _, name := range names {
 		parallel(t, name, func(t *testing.T) {
 			s := newExample(t, name, fakearm.Options{})
+			given := s.azure.IDs()
 			created, deleted := s.roundTrip()
 			assert.Subset(t, registeredBy(t, name), providersOf(created))
 			assert.NotEmpty(t, deleted)
 			for _, id := range s.azure.IDs() {
-				assert.NotContains(t, id, "/managedclusters/")
+				if strings.Contains(id, "/managedclusters/") {
+					assert.Contains(t, given, id, "the destroy left this behind")
+				}
 			}
 		})
 	}
