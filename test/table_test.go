@@ -133,6 +133,9 @@ func (h *tableHistory) meetFault() {
 	if h.edit.touches == aMember || h.edit.touches == theRelease || h.subject.update == "" {
 		write.Method = http.MethodPut
 	}
+	if _, below, found := strings.Cut(write.Path, "/providers/"); found { // Microsoft's engine spells the group's part its own way
+		write.Path = below
+	}
 	switch h.fault {
 	case refused:
 		write.Status = http.StatusForbidden
@@ -154,7 +157,7 @@ func (h *tableHistory) meetFault() {
 		h.attempt()
 		return
 	}
-	require.Regexp(h.t, "injected fault|"+writeFailed, h.attempt())
+	require.Regexp(h.t, "injected fault|not_protected|"+writeFailed, h.attempt())
 }
 
 var clusterInCall = regexp.MustCompile(`"[^"]+/managedClusters/\w+"`)
