@@ -19,7 +19,7 @@ import (
 )
 
 // stateFormats holds one commit for each format that a release has written.
-var stateFormats = map[string]string{"1": "97a6780", "2": "7d663a5", "3": "889d981", "4": "9984587", "5": "bfc6c46", "6": "0bb1559"}
+var stateFormats = map[string]string{"1": "97a6780", "2": "7d663a5", "3": "889d981", "4": "9984587", "5": "bfc6c46", "6": "0bb1559", "7": "357aeb1"}
 
 var lastFormat = fmt.Sprint(len(stateFormats))
 
