@@ -113,16 +113,16 @@ var exactly = map[string]string{
 	"configurations":    "flux-types configurations",
 	"contents":          "types contents",
 	"schedule":          "types schedule",
-	"sso":               "types sso",
-	"target_clusters":   "types target_clusters",
-	"this_cluster":      "types this_cluster",
+	"sso":               "argocd/types sso",
+	"target_clusters":   "argocd/types target_clusters",
+	"this_cluster":      "argocd/types this_cluster",
 	"workload_identity": "workload-identity identity",
 }
 
 // handedOn says whether a module gives the variable whole to a call that declares it so, or that hands it on in turn.
 func handedOn(t *testing.T, folder, variable, exact string) bool {
 	t.Helper()
-	if strings.TrimPrefix(folder, "modules/internal/")+" "+variable == exact {
+	if strings.TrimPrefix(strings.TrimPrefix(folder, "modules/"), "internal/")+" "+variable == exact {
 		return true
 	}
 	files, err := filepath.Glob(filepath.Join("..", folder, "*.tf"))

@@ -16,6 +16,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"terraform-azurerm-kubernetes-cluster-extension/test/internal/example"
+	"terraform-azurerm-kubernetes-cluster-extension/test/internal/workspace"
 )
 
 const multiClusterModule = "modules/multi-cluster"
@@ -29,9 +30,10 @@ type fixture struct {
 
 func fixtures(t *testing.T) []fixture {
 	t.Helper()
-	var all []fixture
-	public := publicModules(t)
-	for _, pattern := range []string{"fixtures/invalid/*.tfvars", "fixtures/invalid/*/*.tfvars"} {
+	var found []fixture
+	all, err := workspace.Modules()
+	require.NoError(t, err)
+	for _, pattern := range []string{"fixtures/invalid/*.tfvars", "fixtures/invalid/*/*.tfvars", "fixtures/invalid/*/*/*.tfvars"} {
 		paths, err := filepath.Glob(pattern)
 		require.NoError(t, err)
 		require.NotEmpty(t, paths)
@@ -42,15 +44,15 @@ func fixtures(t *testing.T) []fixture {
 			require.True(t, ok, `%s must start with "# expect: "`, path)
 
 			module := "."
-			if folder := filepath.Base(filepath.Dir(path)); folder != "invalid" {
-				if module = "modules/" + folder; !slices.Contains(public, module) {
+			if folder, nested := strings.CutPrefix(filepath.Dir(path), "fixtures/invalid/"); nested {
+				if module = "modules/" + folder; !slices.Contains(all, module) {
 					module = "modules/internal/" + folder
 				}
 			}
-			all = append(all, fixture{path: path, module: module, words: words, values: valuesOf(t, path)})
+			found = append(found, fixture{path: path, module: module, words: words, values: valuesOf(t, path)})
 		}
 	}
-	return all
+	return found
 }
 
 func valuesOf(t *testing.T, path string) args {
@@ -60,7 +62,7 @@ func valuesOf(t *testing.T, path string) args {
 
 func control(t *testing.T, module string) args {
 	t.Helper()
-	return valuesOf(t, "fixtures/valid/"+strings.Replace(filepath.Base(module), ".", "root", 1)+".tfvars")
+	return valuesOf(t, "fixtures/valid/"+strings.NewReplacer("modules/internal/", "", "modules/", "", "/", "-", ".", "root").Replace(module)+".tfvars")
 }
 
 type validation struct {

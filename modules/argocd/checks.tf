@@ -1,12 +1,4 @@
-# Gives the inputs of type any their exact types, and finds what is wrong with the call.
-
-module "types" {
-  source = "../internal/types"
-
-  sso             = var.sso
-  target_clusters = var.target_clusters
-  this_cluster    = var.this_cluster
-}
+# Finds what is wrong with the call.
 
 locals {
   # By the start of their paths: each cluster as the caller wrote it, and in its exact type.

@@ -9,25 +9,25 @@ import (
 	"github.com/hashicorp/hcl/v2/hclwrite"
 )
 
-// exact is an input of type any, with the internal file and the variable that declare its type.
+// exact is an input of type any, with the file under modules and the variable that declare its type.
 type exact struct{ input, file, variable string }
 
 var (
-	checks         = exact{"checks", "report/variables.tf", "checks"}
-	identity       = exact{"workload_identity", "workload-identity/variables.tf", "identity"}
-	configurations = exact{"configurations", "flux-types/variables.tf", "configurations"}
+	checks         = exact{"checks", "internal/report/variables.tf", "checks"}
+	identity       = exact{"workload_identity", "internal/workload-identity/variables.tf", "identity"}
+	configurations = exact{"configurations", "internal/flux-types/variables.tf", "configurations"}
 )
 
 // typesOf lists those inputs by the folder of their public module.
 var typesOf = map[string][]exact{
 	".":                          {checks},
-	"modules/argocd":             {identity, {"sso", "types/variables_argocd.tf", "sso"}, {"target_clusters", "types/variables_argocd.tf", "target_clusters"}, {"this_cluster", "types/variables_argocd.tf", "this_cluster"}, checks},
+	"modules/argocd":             {identity, {"sso", "argocd/types/variables.tf", "sso"}, {"target_clusters", "argocd/types/variables.tf", "target_clusters"}, {"this_cluster", "argocd/types/variables.tf", "this_cluster"}, checks},
 	"modules/azureml":            {checks},
-	"modules/backup":             {{"schedule", "types/variables_backup.tf", "schedule"}, {"contents", "types/variables_backup.tf", "contents"}, checks},
+	"modules/backup":             {{"schedule", "internal/types/variables_backup.tf", "schedule"}, {"contents", "internal/types/variables_backup.tf", "contents"}, checks},
 	"modules/dapr":               {checks},
 	"modules/flux":               {configurations, identity, checks},
 	"modules/flux-configuration": {{"git, oci, key_vault_credentials, kustomizations", configurations.file, configurations.variable}, checks},
-	"modules/multi-cluster":      {{"clusters", "types/variables_clusters.tf", "clusters"}, checks},
+	"modules/multi-cluster":      {{"clusters", "internal/types/variables_clusters.tf", "clusters"}, checks},
 }
 
 // withTypes returns a README with the types after all that terraform-docs writes.
@@ -40,7 +40,7 @@ func withTypes(readme string, inputs []exact) ([]byte, error) {
 	text, _, _ = bytes.Cut(text, []byte(marker))
 	text = append(text, marker+"\n\n## Exact types\n"...)
 	for _, e := range inputs {
-		file, err := parse(filepath.Join("modules", "internal", e.file))
+		file, err := parse(filepath.Join("modules", e.file))
 		if err != nil {
 			return nil, err
 		}

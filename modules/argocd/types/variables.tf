@@ -1,5 +1,5 @@
 variable "sso" {
-  description = "See modules/argocd."
+  description = "See ../README.md."
   type = object({
     url              = string
     client_id        = string
@@ -24,7 +24,7 @@ variable "sso" {
 }
 
 variable "target_clusters" {
-  description = "See modules/argocd."
+  description = "See ../README.md."
   type = map(object({
     url                   = optional(string)
     ca_certificate_base64 = optional(string)
@@ -62,7 +62,7 @@ variable "target_clusters" {
 }
 
 variable "this_cluster" {
-  description = "See modules/argocd."
+  description = "See ../README.md."
   type        = object({ labels = optional(map(string), {}), annotations = optional(map(string), {}) })
   default     = null
 }
