@@ -12,7 +12,9 @@ locals {
     {
       for name in local.has_identity ? local.target_names : [] : "target-${name}" => {
         given = local.targets[name]
-        data  = { name = name, server = trimsuffix(local.targets[name].url, "/"), config = jsonencode(local.sign_ins[name]) }
+
+        # The line break makes yamlencode write the JSON as it is, with no backslash before each quote.
+        data = { name = name, server = trimsuffix(local.targets[name].url, "/"), config = "${jsonencode(local.sign_ins[name])}\n" }
       }
     },
     { for secret in local.has_this_cluster ? ["this-cluster"] : [] : secret => { given = module.types.this_cluster, data = { name = "in-cluster", server = local.local_server } } },
@@ -52,8 +54,12 @@ locals {
 
   documents = { for name, object in merge(local.secrets, local.application) : name => yamlencode(object) }
 
-  # The comment keeps the text from being empty, which could not be sent. The chart takes the text for a template.
-  objects_text = replace(join("---\n", concat(["# The objects of the Terraform module.\n"], values(local.documents))), "{{", "{{ \"{{\" }}")
+  # The comment keeps the text from being empty, which could not be sent.
+  objects_yaml = join("---\n", concat(["# The objects of the Terraform module.\n"], values(local.documents)))
+
+  # The chart takes the text for a template, so "{{" is quoted. Helm may drop a backslash, so the template prints each one,
+  # with the brace before it, since "{{{" does not parse.
+  objects_text = replace(replace(local.objects_yaml, "{{", "{{ \"{{\" }}"), "/(\\{?)\\\\/", "{{ printf \"$${1}%c\" 92 }}")
 
   object_settings = { for index in terraform_data.objects_index[*].input : "extraObjects[${index}]" => local.objects_text }
 }
