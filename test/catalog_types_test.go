@@ -30,6 +30,9 @@ type typeFile struct {
 	SecretPrefixes   []string            `json:"secret_prefixes"`
 	Open             []string            `json:"open"`
 	Maps             map[string]string   `json:"maps"`
+	Flat             []string            `json:"flat"`
+	Quoted           []string            `json:"quoted"`
+	TextOnly         map[string]string   `json:"text_only"`
 	CLIOnly          map[string]string   `json:"cli_only"`
 	Inert            []struct {
 		When, Is string
@@ -110,8 +113,11 @@ func TestACallWithEveryKnownKeyIsClean(t *testing.T) {
 			continue
 		}
 		var public strings.Builder
-		for _, key := range slices.Concat(file.Booleans, file.Texts) {
+		for _, key := range file.Booleans {
 			fmt.Fprintf(&public, "%q = true\n", key)
+		}
+		for _, key := range file.Texts {
+			fmt.Fprintf(&public, "%q = \"text\"\n", key)
 		}
 		for key, values := range file.Choices {
 			fmt.Fprintf(&public, "%q = %q\n", key, values[0])

@@ -36,6 +36,7 @@ locals {
 
   # Each rule gives a list of { keys, message }.
   rules = {
+    altered_value    = local.altered_value
     arm_property     = local.arm_property
     cli_leftover     = local.cli_leftover
     cli_only_key     = local.cli_only_key
@@ -46,6 +47,7 @@ locals {
     missing_key      = local.missing_key
     public_secret    = local.public_secret
     retired_key      = local.retired_key
+    nested_key       = local.nested_key
     not_a_map        = local.not_a_map
     umbrella_values  = local.umbrella_values
     unescaped_dot    = local.unescaped_dot

@@ -21,13 +21,13 @@ locals {
         ? "Check it against modules/catalog/types/${var.type}.json, and if it is real add it to checks.ignore."
         : "Did you mean \"${local.suggestion[key]}\"?",
       ])
-    } if(!is_open || local.nearest_key[key] != null) && !can(local.in_umbrella[key])
+    } if(!is_open || local.nearest_key[key] != null) && !can(local.in_umbrella[key]) && !can(local.nested[key])
   ]
 
-  # An entry that ends in a dot retires every key below it.
+  # An entry that ends in a dot or a bracket retires every key below it.
   successor = merge([
     for old, new in var.entry.retired : {
-      for key in local.keys : key => "${new}${trimprefix(key, old)}" if key == old || (endswith(old, ".") && startswith(key, old))
+      for key in local.keys : key => "${new}${trimprefix(key, old)}" if key == old || (contains([".", "["], substr(old, -1, 1)) && startswith(key, old))
     }
   ]...)
 

@@ -47,19 +47,20 @@ locals {
   secret_line = "(?im)^[ \\t-]*\"?([\\w.-]*(?:password|passwd|passphrase|token|bindpw|(?:api|access|account|private|secret|shared)[_-]?key|(?:api|app|client|jwt|shared|webhook)[_-]?secret))\"?[ \\t]*[:=][ \\t]*[\"']?([^\\s\"'|>#][^\\s\"']{7,}.*?)[\"',;]*(?:[ \\t]+#.*)?[ \\t\\r]*$"
 
   inline_secret = flatten([
-    for settings in var.settings : [
-      for key, value in nonsensitive(settings) : {
+    for settings in local.known : [
+      for key, value in settings : {
         keys = [key]
-        message = join(" ", [
+        message = join(" ", compact([
           "${local.subject[key]} has a line that looks like a secret, and anyone who can read the extension can read public settings.",
           local.let_through[key],
+          startswith(key, "extraObjects[") ? "If modules/argocd wrote that element, ignore the rule instead, since the module leaves an ignored element to you." : "",
           "Otherwise rotate the secret, and refer to a protected setting there if the chart can, as Argo CD does with $name.",
-        ])
+        ]))
       }
-      if !can([index([false], strcontains(coalesce(value, "-"), "\n") ? anytrue([
-        for line in regexall(local.secret_line, value) :
+      if anytrue([
+        for line in strcontains(value, "\n") ? regexall(local.secret_line, value) : [] :
         !can(regex(local.pointer, line[1])) && !can(regex(local.not_a_secret, "${can(regex("(?m)^\\s*spec:", value)) ? "spec." : ""}${line[0]}"))
-      ]) : false), true][1])
+      ])
     ]
   ])
 }
