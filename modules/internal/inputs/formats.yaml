@@ -13,19 +13,25 @@ git_url:
   - unless: '^((https?|ssh)://([^/\s]+@)?([\w.-]+|\[[\w:]+\])(:\d+)?/\S+|[\w.-]+@[\w.-]+:\S+)$'
     says: is not a Git URL. Write https://host/path, ssh://user@host/path or user@host:path. After ssh://, only a port may follow a colon. An oci:// URL is no Git source.
   - matches: '^https://(github\.com/[^/]+/[^/]+/(tree|blob)/|.*/-/(tree|blob)/|.*[?&](path|version|ref)=)|\.git//'
-    says: names a page or a folder, and Flux clones only a repository. Put the branch in reference_value and the folder in a kustomization's path.
+    says: names a page or a folder, and only a repository can be cloned. Put the branch in reference_value or revision, and the folder in a path.
   - matches: '(?i)^(ssh://)?([^@/]+@)?(vs-)?ssh\.(dev\.azure|visualstudio)\.com[:/]|^ssh://([^@/]+@)?dev\.azure\.com[:/]|^[\w.-]+@dev\.azure\.com:'
     unless: '(?i)^(ssh://([^@/]+@)?(vs-)?ssh\.[\w.]+(:22)?/|[^@/:]+@(vs-)?ssh\.[\w.]+:)v3(/[^/]+){3}/?$'
     says: is not an SSH URL that Azure Repos takes. Write ssh://git@ssh.dev.azure.com/v3/<organisation>/<project>/<repository>.
   - matches: '(?i)^https://([^@/]+@)?dev\.azure\.com/'
     unless: '(?i)/_git/[^/]'
     says: is not a repository of Azure Repos. Write https://dev.azure.com/<organisation>/<project>/_git/<repository>.
-  - matches: '(?i)^(\w+://)?([^@/]+@)?(github\.com|gitlab\.com|bitbucket\.org)(:\d+)?[:/][^/]*/?$'
+  - matches: '(?i)^(\w+://([^@/]+@)?(github\.com|gitlab\.com|bitbucket\.org)(:\d+)?/|[^@/]+@(github\.com|gitlab\.com|bitbucket\.org):)[^/]*/?$'
     says: names no repository on that host. Give the owner and the repository.
   - matches: '(?i)^(ssh://)?[\w.-]+@(github|gitlab)\.com[:/]'
     unless: '^(ssh://)?(git|org-\d+)@'
     says: has an SSH user that the host refuses. Write git@, whoever owns the key.
-repository_url: [*password, *token]
+  - rule: suspect_value
+    matches: '(?i)^https://([^@/]+@)?(dev\.azure|[\w-]+\.visualstudio)\.com/.*\.git/?$|ssh\.(dev\.azure|visualstudio)\.com(:22)?[:/]v3/.*\.git/?$'
+    says: ends in .git, which Azure Repos takes for a part of the repository's name. Remove the suffix, unless the name really has it.
+  - rule: suspect_value
+    matches: '^[\w.-]+@[\w.-]+:\d+/'
+    unless: '(?i)@(github\.com|gitlab\.com|bitbucket\.org):\d+/[^/]+/?$'
+    says: has a number after the colon, which this form of URL takes for a folder and not for a port. For a port, write ssh://user@host:port/path.
 oci_url:
   - matches: '^oci://[^/]+/.*[A-Z]'
     says: has a capital in its repository, which no registry takes. Write it in lower case.
