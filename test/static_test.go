@@ -112,6 +112,7 @@ var exactly = map[string]string{
 	"clusters":          "types clusters",
 	"configurations":    "flux-types configurations",
 	"contents":          "types contents",
+	"root_application":  "argocd/types root_application",
 	"schedule":          "types schedule",
 	"sso":               "argocd/types sso",
 	"target_clusters":   "argocd/types target_clusters",

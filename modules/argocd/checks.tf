@@ -18,13 +18,15 @@ module "inputs" {
   objects = concat(
     [
       { at = "sso.", given = var.sso, fields = nonsensitive(keys(merge({}, local.sso))) },
+      { at = "root_application.", given = var.root_application, fields = nonsensitive(keys(merge({}, local.root))) },
       { at = "workload_identity.", given = var.workload_identity, fields = setsubtract(module.identity.fields, ["federated_controllers"]) },
     ],
     [for at, cluster in local.cluster_inputs : { at = at, given = cluster.given, fields = nonsensitive(keys(cluster.typed)) }],
   )
 
   texts = flatten([
-    { kind = "repository_url", at = "root_application.url", text = try(var.root_application.url, null) },
+    { kind = "git_url", at = "root_application.url", text = try(local.root.url, null) },
+    { kind = "object_name", at = "root_application.project", text = try(local.root.project, null) },
     [
       for at, maps in local.metadata : [
         [for field, map in maps : [for key, _ in map : { kind = "label_key", at = "${at}${field}[\"${key}\"]", text = key }]],
@@ -35,21 +37,20 @@ module "inputs" {
 }
 
 locals {
-  # If the keys are unknown at plan, they are checked at apply.
-  is_given   = { for key, value in var.configuration_settings : key => can([lower(value), true][1]) }
-  given_keys = nonsensitive(concat([for key, is_given in local.is_given : key if is_given], keys(var.configuration_protected_settings)))
+  # A caller may also ignore one of the module's keys, to let its value through.
+  other_keys = concat(local.given_keys, [for key in local.ignored_keys : key if !contains(keys(local.derived), key)])
 
   # The list elements that the module writes, such as "server.volumes[0]". Helm would mix a caller's keys into them.
   own_elements = toset(flatten([for key in concat(keys(local.target_settings), keys(local.placement), keys(local.object_settings)) : regexall("^[^\\[]+\\[\\d+\\]", key)]))
   is_left_alone = {
-    for element in local.own_elements : element => can([index([false], anytrue([for key in local.given_keys : startswith(key, element)])), true][1])
+    for element in local.own_elements : element => can([index([false], anytrue([for key in local.other_keys : startswith(key, element)])), true][1])
   }
 
   collisions = [
     for element, is_left_alone in local.is_left_alone : {
       rule = "key_collision"
       message = join(" ", [
-        "The module writes ${element}, and the call has a key in that element, so Helm would mix the two.",
+        "The module writes ${element}, and the call has or ignores a key in that element, so Helm would mix the two.",
         startswith(element, "extraObjects") ? "Give your own object the next free index." : join(" ", [
           "If your keys were never applied, start your own elements of that list at index ${length([for other in local.own_elements : other if split("[", other)[0] == split("[", element)[0]])}.",
           "If they were, Azure would keep them: follow \"Move your own list elements\" in the README of modules/argocd.",
@@ -57,6 +58,10 @@ locals {
       ])
     } if !is_left_alone
   ]
+
+  targets_this_cluster = nonsensitive(anytrue([
+    for name, cluster in local.targets : name == "in-cluster" || can(regex("(?i)^${local.local_server}(:443)?/?$", cluster.url))
+  ]))
 
   # The server takes the switch as a parameter or as a flag.
   keeps_sign_in = can([index([false], anytrue([
@@ -90,6 +95,11 @@ resource "terraform_data" "rules" {
     precondition {
       condition     = local.has_identity || !local.has_targets
       error_message = "target_clusters needs workload_identity, as which Argo CD signs in to those clusters. Give it."
+    }
+
+    precondition {
+      condition     = !local.has_this_cluster || !local.targets_this_cluster
+      error_message = "target_clusters has an entry with the name in-cluster or the url ${local.local_server}, and this_cluster has both. Rename a target that is another cluster. If it is this one, move its labels and annotations to this_cluster."
     }
   }
 }

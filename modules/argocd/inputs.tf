@@ -1,9 +1,19 @@
-# Gives the inputs of type any their exact types.
+# Gives the inputs of type any their exact types, and lists the keys that belong to the caller.
 
 module "types" {
   source = "./types"
 
-  sso             = var.sso
-  target_clusters = var.target_clusters
-  this_cluster    = var.this_cluster
+  root_application = var.root_application
+  sso              = var.sso
+  target_clusters  = var.target_clusters
+  this_cluster     = var.this_cluster
+}
+
+locals {
+  # If the keys are unknown at plan, they are checked at apply.
+  is_given   = { for key, value in var.configuration_settings : key => can([lower(value), true][1]) }
+  given_keys = nonsensitive(concat([for key, is_given in local.is_given : key if is_given], keys(var.configuration_protected_settings)))
+
+  # Azure may hold these for someone else, so they count as the caller's.
+  ignored_keys = nonsensitive(try(compact(var.checks.ignore), []))
 }

@@ -4,6 +4,7 @@
 locals {
   has_this_cluster = nonsensitive(var.this_cluster != null)
   has_application  = nonsensitive(var.root_application != null)
+  root             = module.types.root_application
 
   local_server = "https://kubernetes.default.svc"
 
@@ -35,6 +36,12 @@ locals {
     }
   }
 
+  # Given a directory, Argo CD no longer looks for a Kustomization or a chart, so the Application has one only if the call needs it.
+  directory = !local.has_application ? null : merge(
+    { for field in local.root.recurse_enabled ? ["recurse"] : [] : field => true },
+    { for glob in compact([local.root.include]) : "include" => glob },
+  )
+
   application = {
     for name in local.has_application ? ["root"] : [] : name => {
       apiVersion = "argoproj.io/v1alpha1"
@@ -44,10 +51,18 @@ locals {
       metadata = { name = name, namespace = var.namespace, annotations = { "helm.sh/hook" = "post-install,post-upgrade" } }
 
       spec = {
-        project     = "default"
-        source      = { repoURL = var.root_application.url, path = var.root_application.path, targetRevision = try(coalesce(var.root_application.revision), "HEAD") }
+        project     = local.root.project
         destination = { server = local.local_server, namespace = var.namespace }
-        syncPolicy  = { automated = { selfHeal = true, prune = lower(try(coalesce(var.root_application.prune_enabled), "false")) == "true" } }
+
+        source = merge(
+          { repoURL = local.root.url, path = local.root.path, targetRevision = coalesce(local.root.revision, "HEAD") },
+          { for field in length(local.directory) > 0 ? ["directory"] : [] : field => local.directory },
+        )
+
+        syncPolicy = merge(
+          { automated = { selfHeal = true, prune = local.root.prune_enabled } },
+          { for field in length(local.root.sync_options) > 0 ? ["syncOptions"] : [] : field => local.root.sync_options },
+        )
       }
     }
   }
@@ -64,9 +79,10 @@ locals {
   object_settings = { for index in terraform_data.objects_index[*].input : "extraObjects[${index}]" => local.objects_text }
 }
 
-# A sensitive certificate hides the whole text in a plan. This shows which object changes.
+# One sensitive value, such as a certificate from kube_config, hides the whole text in a plan. This record shows the inputs one by one.
+# They are not its input, because a plan prints a record's old output, which keeps no mark.
 resource "terraform_data" "objects" {
   count = local.has_had.objects ? 1 : 0
 
-  input = { for name, document in local.documents : name => nonsensitive(substr(sha256(document), 0, 8)) }
+  triggers_replace = { target_clusters = local.targets, this_cluster = module.types.this_cluster, root_application = local.root }
 }

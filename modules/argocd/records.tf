@@ -26,10 +26,10 @@ locals {
   lacks_record = { for what, _ in local.wants : what => can([index([], try(terraform_data.kept[what].input, false)), true][1]) }
   has_had      = { for what, wants in local.wants : what => wants || local.lacks_record[what] ? wants : try(terraform_data.kept[what].input, false) }
 
-  own_indexes = flatten([for key in local.given_keys : [for match in regexall("^extraObjects\\[(\\d+)\\]", key) : tonumber(match[0])]])
+  own_indexes = flatten([for key in concat(local.given_keys, local.ignored_keys) : [for match in regexall("^extraObjects\\[(\\d+)\\]", key) : tonumber(match[0])]])
 }
 
-# The first element of extraObjects that the caller did not use then.
+# The first element of extraObjects that the caller did not use or ignore then.
 resource "terraform_data" "objects_index" {
   count = local.has_had.objects ? 1 : 0
 

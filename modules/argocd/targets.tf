@@ -65,7 +65,7 @@ resource "azurerm_role_assignment" "target" {
   principal_id         = var.workload_identity.principal_id
   principal_type       = "ServicePrincipal"
 
-  # A renamed cluster's old role must go before its new one comes, since Azure refuses a second copy. That record's update waits for the delete.
+  # A renamed cluster's old role must go before its new one comes, since Azure refuses a second copy. That record waits for the delete.
   depends_on = [terraform_data.objects]
 
   # The provider could change these on an adopted role only by deleting it. Neither changes what it grants.

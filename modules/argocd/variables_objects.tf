@@ -25,30 +25,17 @@ variable "root_application" {
     - `url`, `path`: a Git repository, and the folder in it.
     - `revision`: a branch, a tag or a commit, in quotes. Null means `HEAD`.
     - `prune_enabled`: delete what leaves that folder. Null means false.
+    - `recurse_enabled`: also read subfolders, which Argo CD skips by default. Null means false.
+    - `include`: a glob of the files to read, such as `*.yaml`. Null means all.
+    - `project`: an Argo CD project that you create. Null means `default`.
+    - `sync_options`: a list, such as `["ServerSideApply=true"]`.
   EOT
-  type        = map(string)
+  type        = any
   default     = null
 
+  # The exact type would turn the number 1.10 into "1.1".
   validation {
-    condition = length(setsubtract(keys(merge({}, var.root_application)), ["url", "path", "revision", "prune_enabled"])) == 0
-    error_message = one([
-      for fields in [["url", "path", "revision", "prune_enabled"]] :
-      "root_application has no field ${nonsensitive(join(", ", setsubtract(keys(merge({}, var.root_application)), fields)))}. Its fields are: ${join(", ", fields)}."
-    ])
-  }
-
-  validation {
-    condition     = var.root_application == null ? true : can(regex("^((https?|ssh)://|[\\w.-]+@[\\w.-]+:)\\S+$", var.root_application.url))
-    error_message = "root_application.url is missing, or is not a Git URL. Write https://host/path, ssh://user@host/path or user@host:path."
-  }
-
-  validation {
-    condition     = var.root_application == null ? true : can(regex("^[^/\\s\\\\][^\\r\\n\\\\]*$", var.root_application.path))
-    error_message = "root_application.path is missing, or is not a folder that Argo CD takes. Write one such as \"apps\", with no slash in front, or \".\" for the whole repository."
-  }
-
-  validation {
-    condition     = contains(["true", "false"], lower(try(coalesce(var.root_application.prune_enabled), "false")))
-    error_message = "root_application.prune_enabled must be true or false."
+    condition     = !can(regex("^\\d+\\.\\d+$", jsonencode(var.root_application.revision)))
+    error_message = "root_application.revision is a number with a dot and no quotes, so Argo CD could sync another tag. Quote it, as in \"1.10\"."
   }
 }

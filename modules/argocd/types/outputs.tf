@@ -12,3 +12,8 @@ output "this_cluster" {
   description = "The input, in its exact type."
   value       = var.this_cluster
 }
+
+output "root_application" {
+  description = "The first Application with its defaults, or null."
+  value       = var.root_application
+}

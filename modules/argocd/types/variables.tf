@@ -47,6 +47,13 @@ variable "target_clusters" {
   }
 
   validation {
+    condition = length(var.target_clusters) == length(toset([
+      for name, cluster in var.target_clusters : try(replace(lower(cluster.url), "/(:443)?/?$/", ""), name)
+    ]))
+    error_message = "target_clusters has two entries with one url, and Argo CD would use only the first that it finds. Keep one entry for each cluster."
+  }
+
+  validation {
     condition     = alltrue([for cluster in var.target_clusters : can(regex("-----BEGIN CERTIFICATE-----", base64decode(replace(cluster.ca_certificate_base64, "/\\s/", ""))))])
     error_message = "target_clusters has an entry whose ca_certificate_base64 is missing, or is not a PEM certificate in base64. Pass cluster_ca_certificate from the cluster's kube_config as it is."
   }
@@ -65,4 +72,34 @@ variable "this_cluster" {
   description = "See ../README.md."
   type        = object({ labels = optional(map(string), {}), annotations = optional(map(string), {}) })
   default     = null
+}
+
+variable "root_application" {
+  description = "See ../README.md."
+  type = object({
+    url             = optional(string)
+    path            = optional(string)
+    revision        = optional(string)
+    prune_enabled   = optional(bool, false)
+    recurse_enabled = optional(bool, false)
+    include         = optional(string)
+    project         = optional(string, "default")
+    sync_options    = optional(list(string), [])
+  })
+  default = null
+
+  validation {
+    condition     = var.root_application == null ? true : can(coalesce(var.root_application.url))
+    error_message = "root_application.url is missing. Give the URL of a Git repository."
+  }
+
+  validation {
+    condition     = var.root_application == null ? true : can(regex("^[^/\\s\\\\][^\\r\\n\\\\]*$", var.root_application.path))
+    error_message = "root_application.path is missing, or is not a folder that Argo CD takes. Write one such as \"apps\", with no slash in front, or \".\" for the whole repository."
+  }
+
+  validation {
+    condition     = var.root_application == null ? true : alltrue([for option in var.root_application.sync_options : can(regex("^[A-Z]\\w*=[\\w-]+$", option))])
+    error_message = "root_application.sync_options has an element that Argo CD would ignore. Give one option for each element, with no space, as in \"ServerSideApply=true\"."
+  }
 }

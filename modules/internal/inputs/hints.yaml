@@ -1,8 +1,8 @@
 # What to add about an unknown field, where the list of the valid ones does not show the fix.
 - { for: [name], says: "A configuration or a kustomization is named by its key in the map." }
-- { for: [branch, tag, semver, commit, ref, repositoryRef], says: "A Git source takes reference_type and reference_value, and an OCI source tag, semver or digest." }
+- { for: [branch, tag, semver, commit, ref, repositoryRef], says: "A Git source takes reference_type and reference_value, an OCI source tag, semver or digest, and root_application revision." }
 - { for: [suspend, suspended], says: "To suspend it, write continuous_reconciliation_enabled = false." }
-- { for: [prune], says: "Write garbage_collection_enabled." }
+- { for: [prune], says: "Write garbage_collection_enabled, or in root_application prune_enabled." }
 - { for: [force], says: "Write recreating_enabled." }
 - { for: [post_build, postBuild], says: "Write substitute and substitute_from on the kustomization itself." }
 - { for: [oci, ociRepository, key_vault_credentials, wait_for_sync, waitForReconciliation], says: "That takes modules/flux-configuration." }

@@ -18,10 +18,12 @@ var (
 	configurations = exact{"configurations", "internal/flux-types/variables.tf", "configurations"}
 )
 
+func argo(input string) exact { return exact{input, "argocd/types/variables.tf", input} }
+
 // typesOf lists those inputs by the folder of their public module.
 var typesOf = map[string][]exact{
 	".":                          {checks},
-	"modules/argocd":             {identity, {"sso", "argocd/types/variables.tf", "sso"}, {"target_clusters", "argocd/types/variables.tf", "target_clusters"}, {"this_cluster", "argocd/types/variables.tf", "this_cluster"}, checks},
+	"modules/argocd":             {identity, argo("sso"), argo("target_clusters"), argo("this_cluster"), argo("root_application"), checks},
 	"modules/azureml":            {checks},
 	"modules/backup":             {{"schedule", "internal/types/variables_backup.tf", "schedule"}, {"contents", "internal/types/variables_backup.tf", "contents"}, checks},
 	"modules/dapr":               {checks},
