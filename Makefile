@@ -12,7 +12,7 @@ GATE       = go test ./test -short -count=1
 DOCUMENTED = . $(filter-out modules/internal,$(wildcard modules/*))
 MATRIX     = matrix-terraform matrix-terraform-lowest matrix-opentofu matrix-azurerm-lowest matrix-azurerm-5
 
-.PHONY: help demo test test-all test-part test-terragrunt test-failures table table-engine test-states model matrix $(MATRIX) lint docs-check pre-commit pr-check e2e-test e2e-backup sweep bench
+.PHONY: help demo test test-all test-part test-terragrunt test-charts test-failures table table-engine test-states model matrix $(MATRIX) lint docs-check pre-commit pr-check e2e-test e2e-backup sweep bench
 .NOTPARALLEL:
 
 help: ## List the targets
@@ -33,6 +33,10 @@ test-part: ## Run one part of test-all (PART=1/4)
 
 test-terragrunt: ## Run the Terragrunt block of docs/pipelines.md
 	go test ./test -run Terragrunt -count=1 -terragrunt
+
+test-charts: ## Render the modules' settings with the charts argo-cd and dapr in a folder (CHARTS=folder)
+	@test -d "$$CHARTS/argo-cd" -a -d "$$CHARTS/dapr" || { echo "Set CHARTS to a folder that holds the unpacked charts argo-cd and dapr." >&2; exit 1; }
+	go test ./test -run 'InItsChart|ArgoCD|StateFormat.*(Render|Reachable)|AClusterJoins' -count=1 -timeout 30m -charts "$$(cd "$$CHARTS" && pwd)"
 
 test-failures: ## Run the tests of failed upgrades and syncs, which azurerm handles differently from 4.75
 	go test ./test -run 'Failed(Upgrade|Sync)|WhoseFailure|Denied|AskedAbout|EveryEditAgainst' -count=1 -timeout 30m

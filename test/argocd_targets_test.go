@@ -1,14 +1,10 @@
 package test
 
 import (
-	"bytes"
 	"cmp"
-	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"net/http"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -16,11 +12,9 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	"go.yaml.in/yaml/v3"
 
 	"terraform-azurerm-kubernetes-cluster-extension/test/internal/example"
 	"terraform-azurerm-kubernetes-cluster-extension/test/internal/fakearm"
-	"terraform-azurerm-kubernetes-cluster-extension/test/internal/toolchain"
 )
 
 const clusterAdmin = "Azure Kubernetes Service RBAC Cluster Admin"
@@ -35,44 +29,22 @@ func deployingTo(targets ...string) args {
 	return ready("argocd", "aks", args{"workload_identity": identityWith(""), "target_clusters": "{\n" + strings.Join(targets, "") + "}"})
 }
 
+func argoOn(cluster string) string { return fakearm.ExtensionID(fakearm.ClusterID(cluster), "argocd") }
+
 func (s *stack) argoSettings() map[string]string {
-	return s.azure.Extension(fakearm.ExtensionID(fakearm.ClusterID("aks"), "argocd")).Properties.Settings
+	return s.azure.Extension(argoOn("aks")).Properties.Settings
 }
 
-// argoObject is what the tests read of a Secret or an Application.
-type argoObject struct {
-	Metadata struct {
-		Name                string
-		Labels, Annotations map[string]string
-		Finalizers          []string
-	}
-	StringData map[string]string `yaml:"stringData"`
-	Spec       struct{ Source map[string]string }
-}
-
-// argoObjects has Helm render the module's text as the chart does, and returns the objects by name.
-func (s *stack) argoObjects(key string) map[string]argoObject {
+// argoObjects gives the cluster Secrets and the Application that Helm makes of the settings, by name.
+func (s *stack) argoObjects() kubeObjects {
 	s.t.Helper()
-	helm, err := toolchain.Program("PIN_HELM")
-	require.NoError(s.t, err)
-	chart, err := filepath.Abs("fixtures/print-objects")
-	require.NoError(s.t, err)
-	require.Contains(s.t, s.argoSettings(), key)
-	s.write("objects.txt", s.argoSettings()[key])
-	rendered, err := s.Command(s.t.Context(), helm, "template", chart, "--set-file", "text=objects.txt").Output()
-	require.NoError(s.t, err)
-
-	objects := map[string]argoObject{}
-	for decoder := yaml.NewDecoder(bytes.NewReader(rendered)); ; {
-		var object argoObject
-		err := decoder.Decode(&object)
-		if errors.Is(err, io.EOF) {
-			delete(objects, "")
-			return objects
+	objects := kubeObjects{}
+	for _, object := range s.rendered("argo-cd", argoOn("aks")) {
+		if object.Kind == "Application" || object.Metadata.Labels["argocd.argoproj.io/secret-type"] == "cluster" {
+			objects[object.Metadata.Name] = object
 		}
-		require.NoError(s.t, err)
-		objects[object.Metadata.Name] = object
 	}
+	return objects
 }
 
 func mountedToken(settings map[string]string) string {
@@ -84,7 +56,7 @@ func TestAClusterJoinsIsRenamedAndLeavesInOneGreenEdit(t *testing.T) {
 	skipIfShort(t)
 	needsProviderOf(t, "modules/argocd")
 	s := newStack(t, noDeployments)
-	own := strict.with(args{"configuration_settings": `{ "extraObjects[0].kind" = "ConfigMap" }`})
+	own := strict.with(args{"configuration_settings": `{ "extraObjects[0].kind" = "ConfigMap", "extraObjects[0].metadata.name" = "own" }`})
 	s.call(calls{"flux": deployingTo().with(own)})
 	s.apply()
 
@@ -94,9 +66,9 @@ func TestAClusterJoinsIsRenamedAndLeavesInOneGreenEdit(t *testing.T) {
 		targets, secrets []string
 		shown            string
 	}{
-		{[]string{prod, target("lab", "")}, []string{"target-lab", "target-prod"}, `+ target-prod = "`},
-		{[]string{strings.Replace(strings.Replace(prod, "prod", "live", 1), "${"+unknown+"}", "", 1)}, []string{"target-live"}, `- target-lab = "`},
-		{nil, nil, `- target-live = "`},
+		{[]string{prod, target("lab", "")}, []string{"target-lab", "target-prod"}, `= "https://prod.example.com:443"`},
+		{[]string{strings.Replace(strings.Replace(prod, "prod", "live", 1), "${"+unknown+"}", "", 1)}, []string{"target-live"}, `- url = "https://lab.example.com:443"`},
+		{nil, nil, `- url = "https://prod.example.com:443"`},
 	} {
 		s.call(calls{"flux": deployingTo(step.targets...).with(own)})
 		planned := s.run("plan", "-out=saved.tfplan")
@@ -107,7 +79,7 @@ func TestAClusterJoinsIsRenamedAndLeavesInOneGreenEdit(t *testing.T) {
 
 		token = cmp.Or(token, mountedToken(s.argoSettings()))
 		assert.Equal(t, token, mountedToken(s.argoSettings()), "a new name would restart the pods")
-		objects := s.argoObjects("extraObjects[1]")
+		objects := s.argoObjects()
 		assert.Equal(t, step.secrets, slices.Sorted(maps.Keys(objects)))
 		for _, secret := range objects {
 			for _, part := range []string{targetCA, example.IdentityClient, token} {
@@ -133,15 +105,20 @@ func TestTextArrivesInArgoCDsObjectsAsItWasWritten(t *testing.T) {
 	needsProviderOf(t, "modules/argocd")
 	annotations := map[string]string{
 		"n": "n", "comma": "a,b", "lines": "a\n---\nb\n\n", "crlf": "a\r\nb", "template": `{{ .Release.Name }} {{{ "x" }}}`, "empty": "", "long": strings.Repeat("a  b ", 40),
+		"quote": `say "a"`, "backslash": `C:\a\\b\`, "braces": `{\ {{\ {{{\ \{{ }}`, "percent": `%s{\%d`, "tab": "a\tb", "json": `{"a": ["b\n"]}`, "unicode": "é 東 \u2028",
 	}
+	written := strings.ReplaceAll(jsonText(t, annotations), "%{", "%%{")
 	s := installed(t, fakearm.Options{}, ready("argocd", "aks", strict.with(args{
-		"this_cluster":     `{ labels = { a = true, b = "no", c = 2024, d = null }, annotations = ` + jsonText(t, annotations) + " }",
-		"root_application": `{ url = "https://example.com/a", path = "apps", revision = 2024 }`,
+		"this_cluster":      `{ labels = { a = true, b = "no", c = 2024, d = null }, annotations = ` + written + " }",
+		"root_application":  `{ url = "https://example.com/a", path = "apps", revision = 2024 }`,
+		"workload_identity": identityWith(""),
+		"target_clusters":   "{\n" + target("prod", "annotations = "+written) + "}",
 	})))
-	objects := s.argoObjects("extraObjects[0]")
+	objects := s.argoObjects()
 	assert.Equal(t, annotations, objects["this-cluster"].Metadata.Annotations)
 	assert.Equal(t, map[string]string{"a": "true", "b": "no", "c": "2024", "argocd.argoproj.io/secret-type": "cluster"}, objects["this-cluster"].Metadata.Labels)
-	assert.Equal(t, map[string]string{"repoURL": "https://example.com/a", "path": "apps", "targetRevision": "2024"}, objects["root"].Spec.Source)
+	assert.Equal(t, annotations, objects["target-prod"].Metadata.Annotations)
+	assert.JSONEq(t, `{"repoURL": "https://example.com/a", "path": "apps", "targetRevision": "2024"}`, string(objects["root"].Spec.Source))
 	assert.Empty(t, objects["root"].Metadata.Finalizers)
 	for _, quoted := range []string{`"a": "true"`, `"targetRevision": "2024"`, `"prune": false`} {
 		assert.Contains(t, s.argoSettings()["extraObjects[0]"], quoted)
@@ -151,7 +128,7 @@ func TestTextArrivesInArgoCDsObjectsAsItWasWritten(t *testing.T) {
 	s.refuses(`target_clusters["prod"].lables is not read`, `labels["a"] has a value that Kubernetes refuses`, `labels["no space"] has a name`, "[secret_in_url] root_application.url")
 }
 
-func TestTheTargetsOfTheLastReleaseMoveOverInOneResendAndStayReachable(t *testing.T) {
+func TestTheTargetsOfStateFormat6MoveOverInOneResendAndStayReachable(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)
 	needsProviderOf(t, "modules/argocd")
@@ -168,7 +145,7 @@ func TestTheTargetsOfTheLastReleaseMoveOverInOneResendAndStayReachable(t *testin
 		assert.Equal(t, before["configs.clusterCredentials.prod.config.execProviderConfig.env.AZURE_FEDERATED_TOKEN_FILE"], mountedToken(body[fakearm.Extension](t, write).Properties.Settings))
 	}
 	assert.NotContains(t, jsonText(t, s.argoSettings()), "clusterCredentials")
-	assert.Contains(t, s.argoObjects("extraObjects[0]")["target-prod"].StringData["config"], mountedToken(before))
+	assert.Contains(t, s.argoObjects()["target-prod"].StringData["config"], mountedToken(before))
 	s.plansNothing()
 }
 
@@ -200,9 +177,11 @@ func TestTheArgoCDExampleGoesFromClusterIDsToAnApplication(t *testing.T) {
 	assert.NotContains(t, s.apply(), "Warning:")
 	sent := s.azure.Extension(fakearm.ExtensionID(example.ClusterID, "argocd")).Properties.Settings
 	assert.Subset(t, sent, map[string]string{"repoServer.replicas": "2", `configs.cm.resource\.respectRBAC`: "normal"})
-	for _, part := range []string{"https://aks-east.example.com:443", fakearm.ClusterCA, `"environment": "production"`, `"repoURL": "https://git.example.com/platform.git"`} {
-		assert.Contains(t, sent["extraObjects[0]"], part)
-	}
+	objects := s.rendered("argo-cd", argoOn("aks-example"))
+	assert.Equal(t, "https://aks-east.example.com:443", objects["Secret/target-workload"].StringData["server"])
+	assert.Contains(t, objects["Secret/target-workload"].StringData["config"], quote(fakearm.ClusterCA))
+	assert.Equal(t, "production", objects["Secret/target-workload"].Metadata.Labels["environment"])
+	assert.Contains(t, string(objects["Application/root"].Spec.Source), `"repoURL":"https://git.example.com/platform.git"`)
 	s.plansNothing()
 }
 
@@ -220,7 +199,7 @@ func TestArgoCDPlacesEveryPodAndSharesNoListElement(t *testing.T) {
 		"nameless": call.with(args{"workload_identity": ""}),
 	})
 	s.refuses(
-		"The module writes server.volumes[0], and the call has a key in that element, so Helm would mix the two. If your keys were never applied, start your own elements of that list at index 1.",
+		"The module writes server.volumes[0], and the call has or ignores a key in that element, so Helm would mix the two. If your keys were never applied, start your own elements of that list at index 1.",
 		"The module writes controller.volumes[0]", "at index 2.", "target_clusters needs workload_identity",
 	)
 
@@ -246,4 +225,68 @@ func TestTheReadmeListsEveryKeyThatArgoCDAddsInAnAdoption(t *testing.T) {
 	for key := range s.argoSettings() {
 		assert.Contains(t, section, "`"+regexp.MustCompile(`^\w+\.(metrics\.)`).ReplaceAllString(key, "$1")+"`")
 	}
+}
+
+func TestAPlanShowsAllOfArgoCDsObjectsThatIsNotSensitive(t *testing.T) {
+	t.Parallel()
+	needsProviderOf(t, "modules/argocd")
+	call := func(ring, secret, application string) args {
+		return deployingTo(target("prod", fmt.Sprintf(`labels = { ring = %q }, annotations = { owner = sensitive(%q) }`, ring, secretValue+secret))).
+			with(args{"root_application": `{ url = "https://example.com/a", ` + application + " }"})
+	}
+	s := installed(t, fakearm.Options{}, call("one", "a", `path = "apps"`))
+	s.call(calls{"flux": call("two", "b", `path = "other", prune_enabled = true`)})
+	planned := s.run("plan")
+	for _, line := range []string{`path = "apps" -> "other"`, "prune_enabled = false -> true", `ring = "one" -> "two"`, "~ owner = (sensitive value)"} {
+		assert.Contains(t, planned, line)
+	}
+	assert.NotContains(t, planned, targetCA)
+	assert.NotContains(t, s.run("plan", "-destroy"), targetCA)
+}
+
+func TestTheObjectsOfStateFormat7AreSentOnceMoreAndRender(t *testing.T) {
+	t.Parallel()
+	skipIfShort(t)
+	needsProviderOf(t, "modules/argocd")
+	s := newStack(t, noDeployments)
+	application := args{"root_application": `{ url = "https://example.com/a", path = "apps", prune_enabled = true }`}
+	all := calls{"flux": deployingTo(target("prod", "")).with(application), "plain": ready("argocd", "plain", application)}
+	s.applyReleased(stateFormats["7"], all)
+	_, err := render(t, "argo-cd", commasEscaped, s.azure.Extension(argoOn("aks")).Properties)
+	require.ErrorContains(t, err, "YAML parse error")
+
+	s.call(all)
+	assert.NotContains(t, s.apply(), targetCA)
+	assert.Equal(t, []string{"PATCH aks"}, touched(s.azure.TakeWrites()))
+	assert.Len(t, s.argoObjects(), 2)
+	s.plansNothing()
+}
+
+func TestArgoCDLeavesAnIgnoredObjectToItsOwnerAndRefusesTwinClusters(t *testing.T) {
+	t.Parallel()
+	skipIfShort(t)
+	needsProviderOf(t, "modules/argocd")
+	s := installed(t, fakearm.Options{}, ready("argocd", "aks", nil))
+	held := map[string]string{"extraObjects[0]": "kind: ConfigMap\nmetadata: {name: text}", "extraObjects[1].kind": "ConfigMap", "extraObjects[1].metadata.name": "keys"}
+	s.azure.Edit(argoOn("aks"), func(p *fakearm.Properties) { maps.Copy(p.Settings, held) })
+	ignored := slices.Collect(maps.Keys(held))
+	call := func(annotation string, more ...string) calls {
+		return calls{"flux": ready("argocd", "aks", args{
+			"this_cluster": `{ annotations = { ` + annotation + ` = "a-plain-word" } }`, "checks": "{ ignore = " + jsonText(t, append(more, ignored...)) + " }",
+		})}
+	}
+	s.call(call("hub_token"))
+	s.refuses("If modules/argocd wrote that element, ignore the rule instead")
+	s.call(call("hub_token", "inline_secret"))
+	s.apply()
+	assert.Subset(t, s.argoSettings(), held)
+	assert.Subset(t, slices.Collect(maps.Keys(s.rendered("argo-cd", argoOn("aks")))), []string{"ConfigMap/text", "ConfigMap/keys", "Secret/this-cluster"})
+
+	s.call(call("hub_token", "extraObjects[2]"))
+	s.run("plan")
+	s.call(call("owner", "extraObjects[2].kind"))
+	s.refuses("The module writes extraObjects[2]")
+
+	s.call(calls{"flux": deployingTo(target("in-cluster", "")).with(args{"this_cluster": "{}", "root_application": `{ url = "https://example.com/a", path = ".", project = "My Apps", branch = "main" }`})})
+	s.refuses("has an entry with the name in-cluster", "root_application.branch is not read", "root_application.project is not the name")
 }

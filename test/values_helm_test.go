@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -15,20 +14,13 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
-
-	"terraform-azurerm-kubernetes-cluster-extension/test/internal/toolchain"
 )
 
 // helm renders a chart that prints its values, and returns by its path each leaf that is not empty.
-// Terratest's Helm package would bring in client-go.
 func helm(t *testing.T, flags ...string) map[string]string {
 	t.Helper()
-	program, err := toolchain.Program("PIN_HELM")
+	printed, err := helmTemplate(t, filepath.Join(ownCharts, "print-values"), flags)
 	require.NoError(t, err)
-	command := exec.CommandContext(t.Context(), program, append([]string{"template", "fixtures/print-values"}, flags...)...)
-	command.Env = []string{"HOME=" + t.TempDir()}
-	printed, err := command.CombinedOutput()
-	require.NoError(t, err, string(printed))
 	_, text, _ := strings.Cut(string(printed), "values: ")
 	values, err := base64.StdEncoding.DecodeString(strings.TrimSpace(text))
 	require.NoError(t, err)
@@ -63,14 +55,32 @@ func collectLeaves(leaves map[string]string, path string, value json.RawMessage)
 	}
 }
 
-// throughSet gives the settings to Helm's --set parser, which needs a value's own signs escaped.
+// throughSet gives the leaves that Helm makes of the settings, which must be the same in both ways.
 func throughSet(t *testing.T, settings map[string]string) map[string]string {
 	t.Helper()
-	var flags []string
-	for _, key := range slices.Sorted(maps.Keys(settings)) {
-		flags = append(flags, "--set-string", key+"="+strings.NewReplacer(`\`, `\\`, ",", `\,`, "{", `\{`).Replace(settings[key]))
+	leaves := helm(t, asFlags(commasEscaped, settings)...)
+	require.Equal(t, leaves, helm(t, asFlags(backslashesEscaped, settings)...))
+	return leaves
+}
+
+func TestAValueIsWarnedOfExactlyIfHelmMayAlterIt(t *testing.T) {
+	t.Parallel()
+	skipIfShort(t)
+	values := []string{"text", "a,b", "{a,b}", "{}", " {a}", "a{b}", `a\.b=c`, " two\nlines ", "true", "FALSE", "yes", "0", "007", "42", "+1", "-07", "1.5", "1e3", "1_000"}
+	settings := map[string]string{}
+	for i, value := range values {
+		settings[fmt.Sprint("labels.case", i, "x")] = value
 	}
-	return helm(t, flags...)
+	findings := jsonText(t, judge(t, []catalogCase{{kind: other, public: strings.Trim(jsonText(t, settings), "{}")}})[0])
+	for key, value := range settings {
+		altered := false
+		for _, way := range waysIntoHelm {
+			printed, err := helmTemplate(t, filepath.Join(ownCharts, "print-values"), asFlags(way, map[string]string{"a": value}))
+			require.NoError(t, err)
+			altered = altered || !strings.Contains(string(printed), encoded(jsonText(t, map[string]string{"a": value})))
+		}
+		assert.Equal(t, altered, strings.Contains(findings, key), "%q", value)
+	}
 }
 
 func randomMap(depth int) *rapid.Generator[json.RawMessage] {
@@ -91,7 +101,7 @@ func hasAValue(value json.RawMessage) bool {
 
 func randomValue(depth int) *rapid.Generator[json.RawMessage] {
 	scalar := rapid.Map(
-		rapid.SampledFrom([]string{`"text"`, `"a,b"`, `"{a,b}"`, `"a\\.b=c"`, `" two\nlines "`, `"${a}"`, `"null"`, `"007"`, `""`, "null", "true", "42", "-1.5"}),
+		rapid.SampledFrom([]string{`"text"`, `"a,b"`, `"a{b,c}"`, `"a.b=c"`, `" two\nlines "`, `"${a}"`, `"007"`, `""`, "null", "true", "42", "-1.5"}),
 		func(text string) json.RawMessage { return json.RawMessage(text) },
 	)
 	if depth == 0 {
@@ -183,7 +193,7 @@ func TestEachValueIsWhatHelmLoadsFromItsQuotedText(t *testing.T) {
 			document += fmt.Sprintf("key%d: %s\n", i, value)
 		}
 		s.write("cases.json", jsonText(t, map[string][]string{"one": {document}}))
-		s.write("values.yaml", number.ReplaceAllString(document, `$1"$2"`))
+		s.write("values.yaml", strings.ReplaceAll(number.ReplaceAllString(document, `$1"$2"`), `"+1"`, "1")) // --set reads a whole number as one
 		settings := plannedOutput[map[string]valuesOutputs](t, s.plan(), "values")["one"].Settings
 		require.GreaterOrEqual(r, len(settings), 30)
 		require.Equal(r, helm(t, "--values", filepath.Join(s.Dir, "values.yaml")), throughSet(t, settings), document)

@@ -36,6 +36,28 @@ jobs:
         env:
           TARGET: ${{ matrix.target }}
 
+  published-charts:
+    runs-on: ubuntu-latest
+    timeout-minutes: 45
+    permissions:
+      contents: read
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          fetch-depth: 0 # the state test applies an earlier commit
+          persist-credentials: false
+      - uses: actions/setup-go@v6
+        with:
+          go-version-file: go.mod
+      - uses: mamba-org/setup-micromamba@v3
+        with:
+          init-shell: none
+      - run: |
+          helm=$(go run ./test/cmd/tool PIN_HELM)
+          "$helm" pull argo-cd --repo https://argoproj.github.io/argo-helm --untar --untardir "$RUNNER_TEMP/charts"
+          "$helm" pull dapr --repo https://dapr.github.io/helm-charts --untar --untardir "$RUNNER_TEMP/charts"
+          make test-charts CHARTS="$RUNNER_TEMP/charts"
+
   # conda-forge lags both engines, and the guard rests on how an engine plans.
   latest-engine:
     runs-on: ubuntu-latest
