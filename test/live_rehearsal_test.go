@@ -7,6 +7,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -33,6 +34,7 @@ type rehearsal struct {
 func (r rehearsal) run(t *testing.T, test liveTest) (live.Answers, error) {
 	t.Helper()
 	needsProviderOf(t, "examples/complete")
+	r.options.Kubectl = kubectl(t)
 	s := newStack(t, r.options)
 	s.azure.Inject(r.faults...)
 	target, err := live.StandIn(s.azure)
@@ -57,6 +59,24 @@ func (r rehearsal) run(t *testing.T, test liveTest) (live.Answers, error) {
 		assert.GreaterOrEqual(t, request.API, "2024-11-01", "older versions have no OCI source")
 	}
 	return answers, err
+}
+
+// kubectl answers "kubectl get KIND NAME" from what Helm makes of Argo CD's settings. Every Application is in sync.
+func kubectl(t *testing.T) func(string, map[string]fakearm.Properties) string {
+	return func(command string, installed map[string]fakearm.Properties) string {
+		objects, err := render(t, "argo-cd", commasEscaped, installed["argocd"])
+		assert.NoError(t, err)
+		for name, object := range objects {
+			if !strings.EqualFold(name, strings.Join(strings.Fields(command)[2:4], "/")) {
+				continue
+			}
+			if config, isSecret := object.StringData["config"]; isSecret {
+				object.Data = map[string]string{"config": encoded(config)}
+			}
+			return strings.TrimSuffix(jsonText(t, object), "}") + `, "status": {"sync": {"status": "Synced"}}}`
+		}
+		return "Error from server (NotFound)"
+	}
 }
 
 // surprises lists the questions that did not get the assumed answer.
@@ -121,7 +141,7 @@ func TestALiveTestGoesOnAfterOtherAnswersAndThenFails(t *testing.T) {
 		assert.ErrorContains(t, err, reason)
 	}
 	for _, question := range live.FluxQuestions {
-		if question.ReliedOn && !strings.Contains(question.Text, "(needs ") && !strings.HasPrefix(question.Text, "An apply repairs") {
+		if question.ReliedOn && !regexp.MustCompile(`\(needs |^An apply repairs|root Application|target's Secret`).MatchString(question.Text) {
 			assert.ErrorContains(t, err, "it does not hold: "+question.Text)
 		}
 	}

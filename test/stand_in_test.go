@@ -20,14 +20,26 @@ func TestTheStandInRefusesATemplateThatItCannotVouchFor(t *testing.T) {
 		"cannot evaluate": `{"name": "[guid('a', 'b')]"}`,
 		"inner scope":     `{"type": "Microsoft.Resources/deployments", "properties": {"mode": "Incremental", "template": {}}}`,
 	} {
-		answer, err := azure.Client().Post(
-			azure.URL()+"/subscriptions/a/providers/Microsoft.Resources/deployments/a/validate", "application/json",
-			strings.NewReader(`{"properties": {"mode": "Incremental", "template": {"resources": [`+resource+`]}}}`),
-		)
-		require.NoError(t, err)
-		text, err := io.ReadAll(answer.Body)
-		require.NoError(t, errors.Join(err, answer.Body.Close()))
-		assert.Equal(t, http.StatusBadRequest, answer.StatusCode)
-		assert.Contains(t, string(text), says)
+		status, text := post(t, azure, "/subscriptions/a/providers/Microsoft.Resources/deployments/a/validate",
+			`{"properties": {"mode": "Incremental", "template": {"resources": [`+resource+`]}}}`)
+		assert.Equal(t, http.StatusBadRequest, status)
+		assert.Contains(t, text, says)
 	}
+}
+
+func TestTheStandInRunsNoCommandWithoutATokenForTheCluster(t *testing.T) {
+	t.Parallel()
+	azure := startAzure(t, fakearm.Options{})
+	status, text := post(t, azure, fakearm.ClusterID("aks")+"/runCommand", `{"command": "kubectl get nodes"}`)
+	assert.Equal(t, http.StatusBadRequest, status)
+	assert.Contains(t, text, "MissingAADClusterToken")
+}
+
+func post(t *testing.T, azure *fakearm.Server, path, body string) (status int, answer string) {
+	t.Helper()
+	response, err := azure.Client().Post(azure.URL()+path, "application/json", strings.NewReader(body))
+	require.NoError(t, err)
+	text, err := io.ReadAll(response.Body)
+	require.NoError(t, errors.Join(err, response.Body.Close()))
+	return response.StatusCode, string(text)
 }

@@ -3,7 +3,6 @@ package example
 
 import (
 	"encoding/json"
-	"fmt"
 
 	"terraform-azurerm-kubernetes-cluster-extension/test/internal/fakearm"
 	"terraform-azurerm-kubernetes-cluster-extension/test/internal/workspace"
@@ -80,8 +79,7 @@ func Prepare(name string, azure *fakearm.Server, w *workspace.Workspace) error {
 		w.Env["TF_VAR_git_token_version"] = azure.PutSecret(KeyVaultID, "git-token", Canary)
 	case "argocd":
 		for _, name := range []string{"aks-example", "aks-east"} {
-			const cluster = `{"location": "westeurope", "properties": {"fqdn": "%s.example.com", "networkProfile": {}, "oidcIssuerProfile": {"enabled": true, "issuerURL": %q}}}`
-			if err := azure.Put(fakearm.ClusterID(name), fmt.Sprintf(cluster, name, Issuer)); err != nil {
+			if err := azure.Put(fakearm.ClusterID(name), `{"location": "westeurope", "properties": {"oidcIssuerProfile": {"enabled": true}}}`); err != nil {
 				return err
 			}
 		}

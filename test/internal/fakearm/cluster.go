@@ -2,6 +2,8 @@ package fakearm
 
 import (
 	"net/http"
+	"path"
+	"slices"
 	"strings"
 )
 
@@ -14,12 +16,41 @@ const kubeconfig = `{
 	"users": [{"name": "a", "user": {"exec": {"command": "kubelogin"}}}]
 }`
 
-// runCommand runs nothing. It gives a sync status if an extension on the cluster has been sent an Application.
-func (s *Server) runCommand(cluster string) reply {
-	for id, extension := range s.extensions {
-		if within(id, cluster) && strings.Contains(extension.Properties.Settings["extraObjects[0]"], `"kind": "Application"`) {
-			return found(document{"properties": encode(map[string]string{"provisioningState": "Succeeded", "logs": "Synced"})})
-		}
+// ClusterScope is the scope of a token for the API server of any cluster with Entra ID.
+const ClusterScope = "6dae42f8-4368-4678-94ff-3960e28e3630/.default"
+
+// completeCluster adds the addresses and the network that AKS chooses.
+func completeCluster(id string, properties document) {
+	name := strings.ToLower(path.Base(id))
+	properties["fqdn"] = encode(name + ".example.com")
+	if len(properties.child("networkProfile")) == 0 {
+		properties["networkProfile"] = encode(map[string]string{"networkPlugin": "azure", "loadBalancerSku": "standard", "outboundType": "loadBalancer"})
 	}
-	return refuse(http.StatusNotFound, "NotModelled", "the stand-in runs no command")
+	if decode[bool](properties.child("oidcIssuerProfile")["enabled"]) {
+		properties.set("oidcIssuerProfile", "issuerURL", "https://issuer.example.com/"+name+"/")
+	}
+}
+
+// runCommand treats every cluster as one with Entra ID and Azure RBAC. It runs nothing itself.
+func (s *Server) runCommand(cluster string, call Request) reply {
+	sent := decode[struct{ Command, ClusterToken string }](call.Body)
+	hasRole := slices.ContainsFunc(children(s.resources, cluster+strings.TrimSuffix(roleAssignmentsPath, "/")), func(assignment document) bool {
+		return decode[string](assignment.child("properties")["principalId"]) == guid(ClientID)
+	})
+	logs := "Error from server (Forbidden)"
+	switch {
+	case !slices.Contains(scopesOf(sent.ClusterToken), ClusterScope):
+		return refuse(http.StatusBadRequest, "MissingAADClusterToken", "the command has no clusterToken for the cluster")
+	case s.options.Kubectl == nil:
+		return refuse(http.StatusNotFound, "NotModelled", "the stand-in runs no command")
+	case hasRole:
+		installed := map[string]Properties{}
+		for id, extension := range s.extensions {
+			if within(id, cluster) {
+				installed[path.Base(id)] = extension.Properties
+			}
+		}
+		logs = s.options.Kubectl(sent.Command, installed)
+	}
+	return found(document{"properties": encode(map[string]string{"provisioningState": "Succeeded", "logs": logs})})
 }

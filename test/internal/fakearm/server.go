@@ -57,8 +57,9 @@ type Options struct {
 	FillsInDefaults        bool          // a Flux configuration comes back with ARM's defaults, and with its paths respelt
 	InstallTime            time.Duration // how long an install stays in progress
 
-	Permits func(Request) bool // the caller's rights, or nil for all
-	Engine  *armengine.Engine  // runs every deployment, in place of this package's evaluator
+	Permits func(Request) bool                                           // the caller's rights, or nil for all
+	Kubectl func(command string, installed map[string]Properties) string // what a cluster with these extensions, by name, prints
+	Engine  *armengine.Engine                                            // runs every deployment, in place of this package's evaluator
 }
 
 // Request is one call to Resource Manager.

@@ -2,6 +2,7 @@ package fakearm
 
 import (
 	"encoding/base64"
+	"net/url"
 	"strings"
 	"time"
 )
@@ -32,18 +33,27 @@ func (s *Server) signIn(call Request) (reply, bool) {
 		}), true
 
 	case strings.HasSuffix(call.Path, "/oauth2/v2.0/token"):
-		return found(document{"access_token": encode(unsignedToken()), "token_type": encode("Bearer"), "expires_in": encode(3600)}), true
+		form, _ := url.ParseQuery(string(call.Body)) // a form that does not parse asks for no scope
+		return found(document{"access_token": encode(unsignedToken(form.Get("scope"))), "token_type": encode("Bearer"), "expires_in": encode(3600)}), true
 	}
 	return reply{}, false
 }
 
-func unsignedToken() string {
+func unsignedToken(scopes string) string {
 	claims := encode(document{
 		"oid":   encode(guid(ClientID)),
 		"appid": encode(ClientID),
 		"tid":   encode(TenantID),
+		"scp":   encode(scopes),
 		"exp":   encode(time.Now().Add(time.Hour).Unix()),
 	})
 	part := base64.RawURLEncoding.EncodeToString
 	return part([]byte(`{"alg":"none"}`)) + "." + part(claims) + "."
+}
+
+// scopesOf gives none for a text that is no token.
+func scopesOf(token string) []string {
+	_, rest, _ := strings.Cut(token, ".")
+	claims, _ := base64.RawURLEncoding.DecodeString(strings.TrimSuffix(rest, "."))
+	return strings.Fields(decode[struct{ Scp string }](claims).Scp)
 }

@@ -34,7 +34,7 @@ func (s *Server) serveSpecial(call Request, query url.Values) (reply, bool) {
 	case "listclusterusercredential":
 		return found(document{"kubeconfigs": encode([]document{{"name": encode("clusterUser"), "value": encode([]byte(kubeconfig))}})}), true
 	case "runcommand":
-		return s.runCommand(path.Dir(id)), true
+		return s.runCommand(path.Dir(id), call), true
 	case "providers":
 		var registered []map[string]string
 		for name := range strings.FieldsSeq("Compute ContainerService DataProtection Insights KubernetesConfiguration ManagedIdentity Network PolicyInsights") {
@@ -82,6 +82,8 @@ func (s *Server) complete(id string, resource document) {
 		s.completeConfiguration(properties)
 	case strings.Contains(strings.ToLower(id), instancesPath):
 		completeInstance(properties)
+	case strings.EqualFold(path.Base(path.Dir(id)), "managedClusters"):
+		completeCluster(id, properties)
 	}
 	resource["properties"] = encode(properties)
 }

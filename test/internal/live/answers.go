@@ -40,7 +40,8 @@ var (
 	plansClean           = reliedOn("Fresh Git and OCI configurations plan clean", "Teach modules/flux-configuration/drift.tf Azure's defaults.")
 	suspensionShows      = reliedOn("A suspension made in Azure shows in the plan", "Correct modules/flux-configuration/drift.tf.")
 	argoInstalls         = reliedOn("modules/argocd installs", "Correct its settings.")
-	applicationSyncs     = reliedOn("The root Application syncs (needs a cluster that runs commands)", "Correct modules/argocd/objects.tf.")
+	applicationSyncs     = reliedOn("The root Application syncs", "Correct modules/argocd/objects.tf.")
+	targetArrives        = reliedOn("A target's Secret arrives as written", "Correct modules/argocd/objects.tf.")
 	weeklyPolicy         = reliedOn("A weekly policy is accepted", "Take 168 out of the intervals in modules/backup/checks.tf.")
 	repairsExtension     = reliedOn("An apply repairs a Failed extension", "Correct modules/internal/upgrade, and After a failure in docs/upgrades.md.")
 	repairsConfiguration = reliedOn("An apply repairs a Failed configuration", "Correct modules/flux-configuration/held_credential.tf.")
@@ -49,6 +50,7 @@ var (
 	contentsInPlace      = reliedOn("A change of the namespaces keeps the instance and all else that it holds", "Correct modules/backup/update.tf.")
 
 	createsAfterSoftDelete = assumed("A soft-deleted instance can be created again", no, "Take the warning of soft delete out of modules/backup.")
+	backslashBecomes       = assumed(`What Helm makes of the value a\b`, "ab", "Take the backslash out of altered_value, and out of docs/checks.md.")
 	letterCaseKept         = assumed("The type keeps its letter case", yes, flip("AnswersInLowerCase"))
 	trainOfAPin            = assumed("The train that a pin reports", "Stable", flip("NoTrainWhenPinned"))
 	identityHasMore        = assumed("The assigned identity has a type or a tenant", no, correctTheStandIn)
@@ -74,10 +76,10 @@ var (
 var (
 	FluxQuestions = []Question{
 		listsSecretKeys, rollsBack, stopsBeforeWipe, healthQueryFinds, oddStaysText, nullMapKeeps, secretsReplaced,
-		listsCredential, tokenSignsIn, appSignsIn, plansClean, suspensionShows, argoInstalls, applicationSyncs, repairsExtension, repairsConfiguration,
+		listsCredential, tokenSignsIn, appSignsIn, plansClean, suspensionShows, argoInstalls, applicationSyncs, targetArrives, repairsExtension, repairsConfiguration,
 		letterCaseKept, trainOfAPin, identityHasMore, removedKeyStays, resendRemovesKey, putStatus, putKeepsSecrets, putKeepsScope,
 		failedUpgradeReports, failedPatchStays, emptyMapWipes, secondStatus, parallelInstalls, failedWaitCode, afterFailedWait,
-		patchModeReadsAs, upgradeResetsMode, graphHasVersion,
+		backslashBecomes, patchModeReadsAs, upgradeResetsMode, graphHasVersion,
 	}
 	BackupQuestions = []Question{weeklyPolicy, contentsInPlace, scheduleInPlace, takesVaultTier, stateAtCreate, createsAfterSoftDelete}
 )

@@ -109,12 +109,58 @@ module "app" {
   }
 }
 
+data "azurerm_client_config" "this" {}
+
+data "azurerm_kubernetes_cluster" "this" {
+  count = var.argocd ? 1 : 0
+
+  name                = basename(var.run.cluster_id)
+  resource_group_name = split("/", var.run.cluster_id)[4]
+}
+
+# AKS runs a command with the caller's own rights in Kubernetes.
+resource "azurerm_role_assignment" "commands" {
+  count = var.argocd ? 1 : 0
+
+  scope                = data.azurerm_kubernetes_cluster.this[0].id
+  role_definition_name = "Azure Kubernetes Service RBAC Cluster Admin"
+  principal_id         = data.azurerm_client_config.this.object_id
+}
+
+resource "azurerm_user_assigned_identity" "argocd" {
+  count = var.argocd ? 1 : 0
+
+  name                = "argocd"
+  resource_group_name = data.azurerm_kubernetes_cluster.this[0].resource_group_name
+  location            = data.azurerm_kubernetes_cluster.this[0].location
+}
+
 module "argocd" {
   source = "../../../../modules/argocd"
   count  = var.argocd ? 1 : 0
 
-  root_application = { url = "https://github.com/argoproj/argocd-example-apps", path = "guestbook" }
-
   cluster_id                = var.run.cluster_id
   high_availability_enabled = false # it takes four nodes
+  root_application          = { url = "https://github.com/argoproj/argocd-example-apps", path = "guestbook" }
+
+  configuration_settings = { "configs.cm.backslash" = "a\\b" }
+  checks                 = { ignore = ["configs.cm.backslash"] }
+
+  workload_identity = {
+    identity_id     = azurerm_user_assigned_identity.argocd[0].id
+    client_id       = azurerm_user_assigned_identity.argocd[0].client_id
+    principal_id    = azurerm_user_assigned_identity.argocd[0].principal_id
+    tenant_id       = azurerm_user_assigned_identity.argocd[0].tenant_id
+    oidc_issuer_url = data.azurerm_kubernetes_cluster.this[0].oidc_issuer_url
+  }
+
+  # The cluster itself, under its public name.
+  target_clusters = {
+    self = {
+      url                   = "https://${data.azurerm_kubernetes_cluster.this[0].fqdn}:443"
+      ca_certificate_base64 = data.azurerm_kubernetes_cluster.this[0].kube_config[0].cluster_ca_certificate
+      labels                = { live = true }
+      annotations           = { awkward = "say \"a,b\" {{ c }} d\\e" }
+    }
+  }
 }
