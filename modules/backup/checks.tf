@@ -1,15 +1,17 @@
 # What is wrong with the call, and with the instance that Azure reports.
 
-locals {
-  # Weekly is not in Microsoft's list, but its own landing-zone sample uses it. An unknown interval passes.
-  interval_is_listed = can([index([4, 6, 8, 12, 24, 168], local.hours), true][1])
+module "inputs" {
+  source = "../internal/inputs"
 
-  findings = concat(
-    module.inputs.findings,
-    !local.has_schedule || local.interval_is_listed ? [] : [{
-      rule    = "unlisted_interval"
-      message = "schedule.interval_hours is not an interval that Microsoft lists, so Azure may refuse the policy. Use 4, 6, 8, 12, 24 or 168."
-    }],
+  texts = module.contents.texts
+
+  objects = concat(
+    [{ at = "schedule.", given = var.schedule, fields = keys(local.schedule) }],
+    [{ at = "contents.", given = var.contents, fields = keys(local.contents) }],
+    [
+      for i, rule in module.schedule.known_rules :
+      { at = "schedule.retention_rules[${i}].", given = [for given in var.schedule.retention_rules : given][i], fields = keys(rule) }
+    ],
   )
 }
 
@@ -19,7 +21,7 @@ module "report" {
   name     = var.name
   clusters = [basename(var.cluster_id)]
   checks   = var.checks
-  findings = local.findings
+  findings = concat(module.inputs.findings, [for finding in module.schedule.findings : finding if local.has_schedule])
 }
 
 # The instance and the policy wait for this.

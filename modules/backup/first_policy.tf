@@ -5,10 +5,6 @@ locals {
   has_first_policy = local.has_schedule || (local.backs_up && local.had.policy)
 
   policy_name = try(coalesce(var.names.policy), local.default_name)
-
-  hours    = local.schedule.interval_hours
-  interval = local.hours == 168 ? "P1W" : local.hours % 24 == 0 ? "P${local.hours / 24}D" : "PT${local.hours}H"
-  repeats  = "R/${local.schedule.start_time}/${local.interval}"
 }
 
 resource "azurerm_data_protection_backup_policy_kubernetes_cluster" "this" {
@@ -17,7 +13,7 @@ resource "azurerm_data_protection_backup_policy_kubernetes_cluster" "this" {
   name                            = local.policy_name
   resource_group_name             = local.vault[4]
   vault_name                      = local.vault[8]
-  backup_repeating_time_intervals = [local.repeats]
+  backup_repeating_time_intervals = [module.schedule.repeats]
   time_zone                       = local.schedule.time_zone
 
   default_retention_rule {

@@ -8,36 +8,12 @@ locals {
   first_policy_exists = local.first_policy_is_new ? false : can(local.first_policy.id)
   first_policy_id     = local.first_policy_exists ? local.first_policy.id : "${local.vault_id}/backupPolicies/${local.policy_name}"
 
-  # The first policy and the call as text, by input.
-  rule_texts = [
-    for rules in [!local.first_policy_exists ? [] : [for rule in local.first_policy.retention_rule : merge(rule, one(rule.life_cycle), one(rule.criteria))], local.schedule.retention_rules] : join("; ", [
-      for rule in rules : join(" ", compact(concat(
-        [rule.name, rule.priority, rule.duration, try(rule.absolute_criteria, null)],
-        [for field in ["days_of_week", "weeks_of_month", "months_of_year", "scheduled_backup_times"] : try(join(",", rule[field]), "")],
-      )))
-    ])
-  ]
-
-  asked_schedule = {
-    "names.policy"                  = local.policy_name
-    "schedule's start and period"   = local.repeats
-    "schedule.time_zone"            = try(coalesce(local.schedule.time_zone), "")
-    "schedule.retention_days"       = "P${local.schedule.retention_days}D"
-    "schedule.retention_rules"      = local.rule_texts[1]
-    "schedule.vault_retention_days" = local.has_vault_tier ? "P${local.schedule.vault_retention_days}D" : ""
-  }
-
-  first_schedule = !local.first_policy_exists ? {} : {
-    "names.policy"                  = local.first_policy.name
-    "schedule's start and period"   = join(" ", local.first_policy.backup_repeating_time_intervals)
-    "schedule.time_zone"            = try(coalesce(local.first_policy.time_zone), "")
-    "schedule.retention_days"       = join(" ", flatten(local.first_policy.default_retention_rule[*].life_cycle[*].duration))
-    "schedule.retention_rules"      = local.rule_texts[0]
-    "schedule.vault_retention_days" = ""
-  }
+  # The call and the first policy as text, by input.
+  asked_schedule = merge(module.schedule.asked, { "names.policy" = local.policy_name })
+  first_schedule = local.first_policy_exists ? merge(module.schedule.held, { "names.policy" = local.first_policy.name }) : {}
 
   first_policy_lacks = nonsensitive([for input, held in local.first_schedule : input if lower(held) != lower(local.asked_schedule[input])])
-  first_policy_fits  = !local.has_vault_tier && length(local.first_policy_lacks) == 0
+  first_policy_fits  = !module.schedule.has_vault_tier && length(local.first_policy_lacks) == 0
 }
 
 locals {

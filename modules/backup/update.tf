@@ -1,6 +1,17 @@
 # The provider can change an instance only by deleting it, so a deployment asks Azure to do it in place, as the root module's upgrade does.
 
 locals {
+  policy_is_unknown = can([index([], local.has_instance ? jsonencode(local.policy_id) : jsonencode(local.makes_policy)), true][1])
+  update_is_unknown = local.policy_is_unknown || (local.has_instance && module.contents.is_unknown)
+
+  compared = module.contents.compared
+  moves    = local.policy_is_unknown ? false : local.has_instance ? nonsensitive(lower(local.held_policy_id) != lower(local.policy_id)) : local.makes_policy
+  differs  = local.moves || length(local.compared.differ) > 0
+
+  summary = merge(module.contents.summary, { policy = local.moves ? nonsensitive("${basename(local.held_policy_id)} to ${basename(local.policy_id)}") : "" })
+}
+
+locals {
   # The states in which a PUT changes the contents and nothing else. In any other it could resume a backup that was stopped.
   running_states = ["ConfiguringProtection", "ConfiguringProtectionFailed", "ProtectionConfigured", "ProtectionError", "UpdatingProtection"]
   held_state     = try(coalesce(local.held.protection_state), "ProtectionConfigured") # azurerm has this attribute from 4.54
@@ -15,12 +26,12 @@ locals {
 
   # For each input that differs, what Azure holds and what the call asks.
   differences = merge(
-    { for field in local.changed_fields : field => [for side in local.sides : join(", ", side[field])] },
+    { for field in local.compared.differ : field => [join(", ", local.compared.was[field]), join(", ", local.compared.now[field])] },
     { for input in local.makes_policy ? local.first_policy_lacks : [] : input => [local.first_schedule[input], local.asked_schedule[input]] },
     { for input in local.moves && !local.makes_policy ? ["the policy"] : [] : input => [basename(local.held_policy_id), basename(local.policy_id)] },
   )
 
-  is_hidden = { for input, values in local.differences : input => issensitive(join("", values)) || (local.is_sensitive && contains(local.changed_fields, input)) }
+  is_hidden = { for input, values in local.differences : input => issensitive(join("", values)) || (module.contents.is_sensitive && contains(local.compared.differ, input)) }
 
   not_adopted = nonsensitive(join("\n  ", concat(["The backup instance would be changed, and adopting is on. Give the call Azure's values for this apply."], [
     for input, values in local.differences : "${input}: ${local.is_hidden[input] ? "(sensitive)" : "Azure has \"${values[0]}\", the call has \"${values[1]}\""}"
@@ -41,11 +52,11 @@ resource "terraform_data" "asked" {
 locals {
   # State format. A digest of what the instance holds and of what the call asks: of the policy with the contents, and of the policy alone.
   digests = {
-    for side, values in { was = [local.held_policy_id, local.was], now = [local.policy_id, local.now] } : side => [
+    for side, values in { was = [local.held_policy_id, local.compared.was], now = [local.policy_id, local.compared.now] } : side => [
       for contents in [values[1], {}] : nonsensitive(substr(sha1(jsonencode(merge(contents, { policy = [lower(coalesce(values[0], "none"))] }))), 0, 8))
     ]
   }
-  from = length(local.changed_fields) == 0 ? " from ${local.digests.was[1]}" : local.is_sensitive ? "" : " from ${local.digests.was[0]}"
+  from = length(local.compared.differ) == 0 ? " from ${local.digests.was[1]}" : module.contents.is_sensitive ? "" : " from ${local.digests.was[0]}"
 }
 
 # The time of the last plan that had to change the instance, and what that plan left. Or the time of the plan that created it.
@@ -84,7 +95,7 @@ module "deployment" {
   parameters = {
     this = jsonencode(merge(
       { for name, value in local.parameters : name => { value = value } },
-      { for name in ["prerequisite"] : name => { value = local.later_policy } if local.makes_policy },
+      { for name in ["prerequisite"] : name => { value = module.schedule.for_arm } if local.makes_policy },
     ))
   }
 

@@ -25,16 +25,6 @@ locals {
     leftOut = ["currentProtectionState", "protectionErrorDetails", "protectionStatus", "provisioningState", "resourceProperties", "dataSourceInfo", "dataSourceSetInfo", "policyInfo"]
     running = local.running_states
     policy  = local.policy_id
-
-    contents = {
-      objectType                   = "KubernetesClusterBackupDatasourceParameters"
-      snapshotVolumes              = local.contents.volume_snapshots_enabled
-      includeClusterScopeResources = local.contents.cluster_scoped_resources_enabled
-      includedNamespaces           = local.contents.included_namespaces
-      excludedNamespaces           = local.contents.excluded_namespaces
-      includedResourceTypes        = local.contents.included_resource_types
-      excludedResourceTypes        = local.contents.excluded_resource_types
-      labelSelectors               = local.contents.label_selectors
-    }
+    contents = module.contents.for_arm
   }
 }

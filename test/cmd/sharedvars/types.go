@@ -25,7 +25,7 @@ var typesOf = map[string][]exact{
 	".":                          {checks},
 	"modules/argocd":             {identity, argo("sso"), argo("target_clusters"), argo("this_cluster"), argo("root_application"), checks},
 	"modules/azureml":            {checks},
-	"modules/backup":             {{"schedule", "internal/types/variables_backup.tf", "schedule"}, {"contents", "internal/types/variables_backup.tf", "contents"}, checks},
+	"modules/backup":             {{"schedule", "backup/schedule/variables.tf", "schedule"}, {"contents", "backup/contents/variables.tf", "contents"}, checks},
 	"modules/dapr":               {checks},
 	"modules/flux":               {configurations, identity, checks},
 	"modules/flux-configuration": {{"git, oci, key_vault_credentials, kustomizations", configurations.file, configurations.variable}, checks},

@@ -1,13 +1,11 @@
 # A later policy as ARM takes it: what azurerm would send, and the vault tier as the Azure CLI sends it.
 
 locals {
-  has_vault_tier = nonsensitive(can([floor(local.schedule.vault_retention_days), true][1]))
-
   # How long each backup is kept, and where. The rule with no criteria is the default.
   retentions = flatten([
-    { name = "Default", priority = 99, duration = "P${local.schedule.retention_days}D", store = "OperationalStore", criteria = {} },
+    { name = "Default", priority = 99, duration = "P${var.schedule.retention_days}D", store = "OperationalStore", criteria = {} },
     [
-      for rule in local.schedule.retention_rules : {
+      for rule in var.schedule.retention_rules : {
         name = rule.name, priority = rule.priority, duration = rule.duration, store = "OperationalStore"
 
         criteria = {
@@ -21,7 +19,7 @@ locals {
     ],
     [
       for _ in local.has_vault_tier ? [1] : [] :
-      { name = "Vault", priority = 50, duration = "P${local.schedule.vault_retention_days}D", store = "VaultStore", criteria = { absoluteCriteria = ["FirstOfDay"] } }
+      { name = "Vault", priority = 50, duration = "P${var.schedule.vault_retention_days}D", store = "VaultStore", criteria = { absoluteCriteria = ["FirstOfDay"] } }
     ],
   ])
 
@@ -57,12 +55,12 @@ locals {
 
     trigger = {
       objectType      = "ScheduleBasedTriggerContext"
-      schedule        = { repeatingTimeIntervals = [local.repeats], timeZone = coalesce(local.schedule.time_zone, "Coordinated Universal Time") }
+      schedule        = { repeatingTimeIntervals = [local.repeats], timeZone = coalesce(var.schedule.time_zone, "Coordinated Universal Time") }
       taggingCriteria = local.tagging_criteria
     }
   }
 
-  later_policy = {
+  policy = {
     objectType      = "BackupPolicy"
     datasourceTypes = ["Microsoft.ContainerService/managedClusters"]
     policyRules     = concat([local.backup_rule], local.retention_rules)

@@ -1,5 +1,5 @@
 variable "schedule" {
-  description = "See modules/backup."
+  description = "See ../README.md."
   type = object({
     interval_hours       = optional(number, 4)
     start_time           = optional(string, "2025-01-01T00:00:00+00:00")
@@ -64,17 +64,26 @@ variable "schedule" {
   }
 }
 
-variable "contents" {
-  description = "See modules/backup."
+variable "held" {
+  description = "The first policy as azurerm reads it, or null while there is none."
   type = object({
-    volume_snapshots_enabled         = optional(bool, true)
-    cluster_scoped_resources_enabled = optional(bool, true)
-    included_namespaces              = optional(list(string), [])
-    excluded_namespaces              = optional(list(string), [])
-    included_resource_types          = optional(list(string), [])
-    excluded_resource_types          = optional(list(string), [])
-    label_selectors                  = optional(list(string), [])
+    backup_repeating_time_intervals = list(string)
+    time_zone                       = string
+    default_retention_rule          = list(object({ life_cycle = list(object({ duration = string })) }))
+
+    retention_rule = list(object({
+      name       = string
+      priority   = number
+      life_cycle = list(object({ duration = string }))
+
+      criteria = list(object({
+        absolute_criteria      = string
+        days_of_week           = set(string)
+        weeks_of_month         = set(string)
+        months_of_year         = set(string)
+        scheduled_backup_times = set(string)
+      }))
+    }))
   })
-  default  = {}
-  nullable = false
+  default = null
 }
