@@ -130,16 +130,20 @@ func turnsOnTheVaultTier(s *stack) {
 			rules[i] = append(rules[i], emptyMember.ReplaceAllString(canonical(s.t, rule), ""))
 		}
 	}
-	const tagged = `,{"criteria":[{"absoluteCriteria":["FirstOfDay"],"objectType":"ScheduleBasedBackupCriteria"}],"isDefault":false,"tagInfo":{"id":"Vault_","tagName":"Vault"},"taggingPriority":50}`
-	const retained = `{"isDefault":false,"lifecycles":[{"deleteAfter":{"duration":"P90D","objectType":"AbsoluteDeleteOption"},` +
-		`"sourceDataStore":{"dataStoreType":"VaultStore","objectType":"DataStoreInfoBase"}}],"name":"Vault","objectType":"AzureRetentionRule"}`
-	require.Contains(s.t, rules[1][0], tagged)
-	rules[1][0] = strings.Replace(rules[1][0], tagged, "", 1)
-	assert.ElementsMatch(s.t, append(rules[0], retained), rules[1], "apart from the vault tier, a later policy is what azurerm sends")
+	const tagged = `,{"criteria":[{"absoluteCriteria":["FirstOfDay"],"objectType":"ScheduleBasedBackupCriteria"}],"isDefault":false,"tagInfo":{"id":"Daily_","tagName":"Daily"},"taggingPriority":25}`
+	const copied = `,"targetDataStoreCopySettings":[{"copyAfter":{"objectType":"ImmediateCopyOption"},"dataStore":{"dataStoreType":"VaultStore","objectType":"DataStoreInfoBase"}}]},` +
+		`{"deleteAfter":{"duration":"P90D","objectType":"AbsoluteDeleteOption"},"sourceDataStore":{"dataStoreType":"VaultStore","objectType":"DataStoreInfoBase"}`
+	const daily = `{"isDefault":false,"lifecycles":[{"deleteAfter":{"duration":"P7D","objectType":"AbsoluteDeleteOption"},` +
+		`"sourceDataStore":{"dataStoreType":"OperationalStore","objectType":"DataStoreInfoBase"}}],"name":"Daily","objectType":"AzureRetentionRule"}`
+	later := strings.Join(rules[1], "\n")
+	require.Contains(s.t, later, tagged)
+	require.Equal(s.t, 3, strings.Count(later, copied), later)
+	later = strings.NewReplacer(tagged, "", copied, "").Replace(later)
+	assert.ElementsMatch(s.t, append(rules[0], daily), strings.Split(later, "\n"), "apart from the vault tier, a later policy is what azurerm sends")
 	s.plansNothing()
 }
 
-func TestAnInstanceThatTheLastReleaseMovedOpensWithNoWrite(t *testing.T) {
+func TestAnInstanceThatStateFormat6MovedOpensWithNoWrite(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)
 	s := newStack(t, protectedAtOnce)

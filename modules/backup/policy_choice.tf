@@ -22,9 +22,10 @@ locals {
   # A new instance is created with the first policy, or with the existing one.
   held_policy_id = local.has_instance ? local.held.backup_policy_id : local.has_schedule ? local.first_policy_id : local.existing_policy_id
 
-  # State format. Azure takes a name of 150 characters.
-  later_prefix = nonsensitive("${local.vault_id}/backupPolicies/${substr(local.policy_name, 0, 126)}-${substr(sha1(lower(jsonencode(local.asked_schedule))), 0, 8)}-")
-  is_on_later  = local.has_instance ? nonsensitive(startswith(lower(local.held_policy_id), lower(local.later_prefix))) : false
+  # State format: the digest, and the time after it. Azure's naming rules give a policy 75 characters.
+  digest       = nonsensitive(substr(sha1(lower(jsonencode(local.asked_schedule))), 0, 8))
+  later_prefix = nonsensitive("${local.vault_id}/backupPolicies/${substr(local.policy_name, 0, 51)}-${local.digest}-")
+  is_on_later  = local.has_instance ? nonsensitive(length(regexall("-${local.digest}-\\d{14}$", local.held_policy_id)) > 0) : false
 
   makes_policy = local.has_schedule && !local.is_on_later && !local.first_policy_fits
 

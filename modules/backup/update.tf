@@ -18,7 +18,7 @@ locals {
   is_stopped     = "The backup instance is not running, and changing its contents or its policy could resume it. Nothing was sent. Resume it in the vault first, or undo the change."
 
   update_refusal = (
-    local.update_is_unknown ? "contents, schedule, names.policy or existing_policy is unknown until apply, so the plan cannot tell whether to change the backup instance. First apply what it comes from, with -target." :
+    local.update_is_unknown ? "contents, schedule, names.policy or existing_policy is unknown until apply, so the plan cannot tell whether to change the backup instance. For a policy that this apply creates, write existing_policy.id as \"<the vault's ID>/backupPolicies/$${<that resource>.name}\". Otherwise apply what the value comes from first, in a change of its own." :
     !local.differs ? "" :
     nonsensitive(var.adopting) ? local.not_adopted :
     contains(local.running_states, nonsensitive(local.held_state)) ? "" : local.is_stopped
@@ -56,7 +56,13 @@ locals {
       for contents in [values[1], {}] : nonsensitive(substr(sha1(jsonencode(merge(contents, { policy = [lower(coalesce(values[0], "none"))] }))), 0, 8))
     ]
   }
-  from = length(local.compared.differ) == 0 ? " from ${local.digests.was[1]}" : module.contents.is_sensitive ? "" : " from ${local.digests.was[0]}"
+
+  # A new instance starts on the first policy, whose ID is unknown while the vault or the cluster is. So that policy is named by a word.
+  starts_on_first = local.has_instance ? local.has_schedule && nonsensitive(lower(local.held_policy_id) == lower(local.first_policy_id)) : true
+  policy_left     = local.starts_on_first ? "first" : local.digests.was[1]
+  policy_asked    = local.has_schedule && !local.makes_policy && !local.is_on_later ? "first" : local.digests.now[1]
+
+  from = length(local.compared.differ) == 0 ? " from ${local.policy_left}" : module.contents.is_sensitive ? "" : " from ${local.digests.was[0]}"
 }
 
 # The time of the last plan that had to change the instance, and what that plan left. Or the time of the plan that created it.
@@ -82,7 +88,7 @@ locals {
   record            = split(" ", local.record_is_unknown ? "" : join("", compact(terraform_data.update[*].input)))
 
   # A change that never reached Azure has been reverted, so there is nothing to send.
-  is_reverted = length(local.record) != 3 || local.differs || local.update_is_unknown ? false : contains(local.digests.now, local.record[2])
+  is_reverted = length(local.record) != 3 || local.differs || local.update_is_unknown ? false : contains(concat(local.digests.now, [local.policy_asked]), local.record[2])
   sends       = local.record[0] != "" && !contains(local.record, "created") && !local.is_reverted
 }
 

@@ -26,9 +26,9 @@ variable "schedule" {
     - `start_time`: an RFC 3339 time that the intervals count from.
     - `time_zone`: a Windows name, such as `W. Europe Standard Time`. Null means UTC.
     - `retention_days`: for a backup that no rule matches.
-    - `vault_retention_days`: also copy each day's first backup into the vault, and keep it there this long. Null means no copy.
+    - `vault_retention_days`: also copy each day's first backup into the vault, whichever rule takes that backup, and keep it there this long. Null means no copy.
     - `retention_rules`: keep some backups for another time. When adopting, list them in the policy's order.
-      - `name`, `priority`: the lowest number wins.
+      - `name`, `priority`: a backup gets only the matching rule with the lowest number, so give longer rules lower numbers.
       - `duration`: ISO 8601, such as `P30D` or `P12W`.
       - `absolute_criteria` (such as `FirstOfWeek`), `days_of_week`, `weeks_of_month`, `months_of_year`, `scheduled_backup_times`: which backups it matches, as the provider spells them.
   EOT

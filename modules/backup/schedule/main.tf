@@ -18,13 +18,21 @@ locals {
     ])
   }
 
+  # Which backups each rule takes. "calendar" is empty for a rule that has only absolute_criteria.
+  matchers = [
+    for rule in var.schedule.retention_rules : {
+      absolute = lower(join("", rule.absolute_criteria[*]))
+      calendar = lower(join(" ", compact([for field in local.calendar : try(join(",", rule[field]), "")])))
+    }
+  ]
+
   # State format: a later policy's name has a digest of these.
   asked_texts = {
     "schedule's start and period"   = local.repeats
     "schedule.time_zone"            = try(coalesce(var.schedule.time_zone), "")
     "schedule.retention_days"       = "P${var.schedule.retention_days}D"
     "schedule.retention_rules"      = local.rule_texts.asked
-    "schedule.vault_retention_days" = local.has_vault_tier ? "P${var.schedule.vault_retention_days}D" : ""
+    "schedule.vault_retention_days" = local.has_vault_tier ? "P${var.schedule.vault_retention_days}D, copied" : ""
   }
 
   held_texts = !local.has_held ? {} : {

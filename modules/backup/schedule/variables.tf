@@ -41,8 +41,8 @@ variable "schedule" {
   }
 
   validation {
-    condition     = var.schedule.vault_retention_days == null || !anytrue([for rule in var.schedule.retention_rules : lower(rule.name) == "vault" || rule.priority == 50])
-    error_message = "schedule.retention_rules has a rule named \"Vault\" or with the priority 50, which are those of the rule that vault_retention_days makes. Give it another name or priority."
+    condition     = var.schedule.vault_retention_days == null || !anytrue([for rule in var.schedule.retention_rules : lower(rule.name) == "vault"])
+    error_message = "schedule.retention_rules has a rule named \"Vault\", a name that is kept for the rule that vault_retention_days makes. Give it another name."
   }
 
   validation {

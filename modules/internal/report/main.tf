@@ -6,7 +6,7 @@ locals {
     "public_secret", "inline_secret", "secret_in_url", "token_in_url", "exposed_secret", "cleartext_credential",
     "unknown_field", "arm_property", "cli_only_key", "unsent_secret", "unmanaged_setting", "blob_credential",
     "missing_key", "key_collision", "wrong_format", "unusable_value", "dependency_cycle", "credential_mismatch", "needs_identity",
-    "sign_in_off", "umbrella_values", "not_a_map", "nested_key",
+    "sign_in_off", "umbrella_values", "not_a_map", "nested_key", "hidden_rule",
   ]
 
   # Ignoring a rule also ignores the narrower ones that belong to it.
