@@ -32,12 +32,11 @@ locals {
       identity_output = terraform_data.container_identity.output
       extension       = module.extension.id
       instance        = local.backs_up ? local.instance_id : timestamp()
-      kept            = try(terraform_data.kept["instance"].id, "")
     } : what => can([index([], signal), true][1])
   }
 
   # A destroy that Azure refused has removed the record, and only container_identity is left to tell.
-  install_failed    = local.is_pending.instance && !local.is_pending.kept
+  install_failed    = local.is_pending.instance && !module.once.is_created.instance
   identity_changes  = local.is_pending.identity_output && !local.is_pending.identity
   changes_unnoticed = local.identity_changes && !local.is_pending.extension && !local.install_failed
 

@@ -2,7 +2,7 @@
 
 locals {
   has_schedule     = local.backs_up && nonsensitive(var.existing_policy == null)
-  has_first_policy = local.has_schedule || (local.backs_up && local.had.policy)
+  has_first_policy = local.has_schedule || (local.backs_up && module.once.had.policy)
 
   policy_name = try(coalesce(var.names.policy), local.default_name)
 }

@@ -1,9 +1,8 @@
 # The guard compares the instance and the policy with Azure, in guard.tf. These records cover what a comparison cannot see:
 #
-# - replace: lets a change through when the guard is off.
-# - kept: remembers that the call had an instance or a policy, so that a switch cannot drop one.
-#
-# Both follow the records named identity, each of which changes with one thing that the call names.
+# - identity: each changes with one thing that the call names.
+# - replace: lets such a change through when the guard is off.
+# - module.once: remembers that the call had an instance or a policy, so that a switch cannot drop one.
 
 locals {
   # A switch that is unknown at plan leaves the guard on.
@@ -16,7 +15,6 @@ locals {
     vault          = local.vault_id
     cluster        = var.cluster_id
     name_and_group = local.backs_up ? join(" ", compact([local.instance_name, var.snapshot_resource_group_id])) : ""
-    has_schedule   = tostring(local.has_schedule)
   }
 }
 
@@ -44,36 +42,29 @@ resource "terraform_data" "replace" {
   input = compact([for what in each.value : local.may_replace && !local.is_new_identity[what] ? local.change_of[what] : ""])
 }
 
-locals {
-  wanted = { instance = local.backs_up, policy = local.has_schedule }
+# From when the call first wants the instance or a first policy, until it turns backups off with the guard off.
+module "once" {
+  source = "../internal/once"
 
-  # Null, but unknown in a plan that turns backups on or off, or that first gives a schedule.
-  backups_change  = one(compact([local.change_of.name_and_group]))
-  schedule_change = one(compact([local.change_of.has_schedule]))
-  switched        = { instance = local.backups_change, policy = local.has_schedule ? local.schedule_change : local.backs_up ? null : local.backups_change }
-}
-
-# "true" from when the call first wants the resource, until it turns backups off with the guard off. State format.
-resource "terraform_data" "kept" {
-  for_each = local.wanted
-
-  input            = tostring(each.value)
-  triggers_replace = each.value || !local.guarded ? local.switched[each.key] : null
+  wanted  = { instance = local.backs_up, policy = local.has_schedule }
+  forgets = !local.guarded && !local.backs_up
 
   depends_on = [module.extension.id]
+}
 
-  lifecycle {
-    ignore_changes = [input]
-  }
+# State formats up to 7 have these here.
+moved {
+  from = terraform_data.kept["instance"]
+  to   = module.once.terraform_data.kept["instance"]
+}
+
+moved {
+  from = terraform_data.kept["policy"]
+  to   = module.once.terraform_data.kept["policy"]
 }
 
 locals {
-  # A record is unknown only if an import finds none. The second test keeps the guard closed if the first always said yes.
-  lacks_kept     = { for what, _ in local.wanted : what => can([index([], try(terraform_data.kept[what].input, "")), true][1]) }
-  test_is_broken = can([index([], "known"), true][1])
-  had            = { for what, _ in local.wanted : what => local.lacks_kept[what] && !local.test_is_broken ? false : try(terraform_data.kept[what].input == "true", false) }
-
-  dropped = [for what, had in local.had : what if local.guarded && had && !local.backs_up]
+  dropped = [for what, had in module.once.had : what if local.guarded && had && !local.backs_up]
 }
 
 # The instance and the policy wait for this, so that no -target drops one unseen.
