@@ -2,8 +2,14 @@
 
 locals {
   shared = {
-    for switch, default in { vault_on_account_enabled = true, vault_on_container_enabled = false, vault_on_snapshots_enabled = true, cluster_on_snapshots_enabled = true } :
-    switch => nonsensitive(try(coalesce(var.shared_roles[switch]), default))
+    for switch, default in {
+      extension_on_storage_enabled = true
+      vault_on_cluster_enabled     = true
+      vault_on_account_enabled     = true
+      vault_on_container_enabled   = false
+      vault_on_snapshots_enabled   = true
+      cluster_on_snapshots_enabled = true
+    } : switch => nonsensitive(try(coalesce(var.shared_roles[switch]), default))
   }
 
   snapshots_id = local.has_group.own ? local.snapshot_group_ids["own"] : null
@@ -18,7 +24,7 @@ locals {
       principal = module.extension.aks_assigned_identity_principal_id
       role      = "Storage Blob Data Contributor"
       scope     = local.storage_account_id
-      enabled   = true
+      enabled   = local.shared.extension_on_storage_enabled
     }
     cluster_on_snapshots = {
       principal = var.cluster_principal_id
@@ -36,7 +42,7 @@ locals {
       principal = var.vault.principal_id
       role      = "Reader"
       scope     = module.extension.cluster_id
-      enabled   = true
+      enabled   = local.shared.vault_on_cluster_enabled
     }
     vault_on_account = {
       principal = var.vault.principal_id

@@ -141,8 +141,10 @@ variable "storage_blob_endpoint" {
 
 variable "shared_roles" {
   description = <<-EOT
-    Roles that can be the same for several clusters. Azure refuses a second copy, so switch a shared role off in every call, and own it outside them.
+    Which roles the call grants. Switch off a role that another team grants, or that several clusters share: Azure refuses a second copy.
 
+    - `extension_on_storage_enabled`: the extension's Storage Blob Data Contributor on the storage account. On by default.
+    - `vault_on_cluster_enabled`: the vault's Reader on the cluster. On by default.
     - `vault_on_account_enabled`: the vault's Storage Blob Data Reader on the storage account, which Microsoft documents. On by default.
     - `vault_on_container_enabled`: the vault's Storage Blob Data Contributor on the container, which lets it delete backups. Off by default.
     - `vault_on_snapshots_enabled`: the vault's three roles on the snapshot group. On by default.
@@ -153,9 +155,9 @@ variable "shared_roles" {
   nullable    = false
 
   validation {
-    condition = length(setsubtract(keys(var.shared_roles), ["vault_on_account_enabled", "vault_on_container_enabled", "vault_on_snapshots_enabled", "cluster_on_snapshots_enabled"])) == 0
+    condition = length(setsubtract(keys(var.shared_roles), ["extension_on_storage_enabled", "vault_on_cluster_enabled", "vault_on_account_enabled", "vault_on_container_enabled", "vault_on_snapshots_enabled", "cluster_on_snapshots_enabled"])) == 0
     error_message = one([
-      for fields in [["vault_on_account_enabled", "vault_on_container_enabled", "vault_on_snapshots_enabled", "cluster_on_snapshots_enabled"]] :
+      for fields in [["extension_on_storage_enabled", "vault_on_cluster_enabled", "vault_on_account_enabled", "vault_on_container_enabled", "vault_on_snapshots_enabled", "cluster_on_snapshots_enabled"]] :
       "shared_roles has no field ${nonsensitive(join(", ", setsubtract(keys(var.shared_roles), fields)))}. Its fields are: ${join(", ", fields)}."
     ])
   }
