@@ -76,7 +76,7 @@ resource "azurerm_kubernetes_cluster_extension" "this" {
         [
           "To keep it, give the call Azure's value. If a value is unknown, first apply what it comes from, with -target.",
           "To reinstall it and lose what it holds, apply with -replace='<call>.azurerm_kubernetes_cluster_extension.this'. In a ready module, <call> ends in .module.extension. A new name, cluster or type also passes with prevent_replacement = false.",
-          "In a ready module, that switch also replaces what belongs to the old one: Flux's configurations, or Backup's roles and, for a new cluster, its instance, first policy and trusted access. For Backup, follow \"Restore\" in its README instead.",
+          "In a ready module, that switch also replaces what belongs to the old one: Flux's configurations, or Backup's roles and, for a new cluster, its instance, first policy and trusted access. For Backup, follow \"Replace a running cluster\" in its README instead, or \"Restore\" if the cluster was lost.",
         ],
       )))
     }

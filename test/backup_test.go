@@ -194,8 +194,7 @@ func TestASharedRoleMovesOutOfItsCallAndOutlivesIt(t *testing.T) {
 	s.apply()
 	s.azure.TakeRequests()
 
-	s.write("shared.tf", strings.NewReplacer("azurerm_storage_account.this.id", quote(example.StorageAccountID), "azurerm_data_protection_backup_vault.this.identity[0].principal_id", quote(example.VaultPrincipal)).
-		Replace(s.documented(backupPage, "Share a role", "hcl")))
+	s.write("shared.tf", s.backupRecipe("Share a role"))
 	s.call(calls{"backup": call.with(args{"shared_roles": "{ vault_on_account_enabled = false }"})})
 	s.apply()
 	assert.Empty(t, summary(s.azure.TakeWrites()))

@@ -31,7 +31,7 @@ module "guard" {
     what        = "The backup instance or its policy"
     way_through = <<-EOT
       Deleting the instance can cost its recovery points. If the vault has soft delete, which is azurerm's default, Azure may also refuse to create the instance again, and the cluster is then left with no backup.
-      To stay protected, follow "Change the vault or the snapshot group" in this module's README. If the cluster was lost, follow "Restore".
+      To stay protected, follow "Change the vault or the snapshot group" in this module's README. For a new cluster beside the old one, follow "Replace a running cluster". If the cluster was lost, follow "Restore".
       To delete the instance anyway, apply with -replace='<call>.azurerm_data_protection_backup_instance_kubernetes_cluster.this[0]'. For a new vault, also delete the first policy, with -replace='<call>.azurerm_data_protection_backup_policy_kubernetes_cluster.this[0]'.
       A new name, vault, cluster or snapshot group also passes with prevent_replacement = false. That deletes the instance, and for a new vault or cluster the first policy. Either way, roles and trusted access are replaced to match.
     EOT

@@ -2,15 +2,15 @@
 
 locals {
   for_arm = {
-      objectType                   = "KubernetesClusterBackupDatasourceParameters"
-      snapshotVolumes              = var.contents.volume_snapshots_enabled
-      includeClusterScopeResources = var.contents.cluster_scoped_resources_enabled
-      includedNamespaces           = var.contents.included_namespaces
-      excludedNamespaces           = var.contents.excluded_namespaces
-      includedResourceTypes        = var.contents.included_resource_types
-      excludedResourceTypes        = var.contents.excluded_resource_types
-      labelSelectors               = var.contents.label_selectors
-    }
+    objectType                   = "KubernetesClusterBackupDatasourceParameters"
+    snapshotVolumes              = var.contents.volume_snapshots_enabled
+    includeClusterScopeResources = var.contents.cluster_scoped_resources_enabled
+    includedNamespaces           = var.contents.included_namespaces
+    excludedNamespaces           = var.contents.excluded_namespaces
+    includedResourceTypes        = var.contents.included_resource_types
+    excludedResourceTypes        = var.contents.excluded_resource_types
+    labelSelectors               = var.contents.label_selectors
+  }
 
   held = {
     for field, _ in var.contents : field => try(var.held[replace(field, "snapshots", "snapshot")], endswith(field, "enabled") ? false : null)

@@ -99,3 +99,10 @@ func (s *Server) holdsInstance(id string) bool {
 		return other != id && within(other, id) && (strings.Contains(other, instancesPath) || strings.Contains(other, deletedInstancesPath))
 	})
 }
+
+// usesPolicy says whether an instance in one collection, of the live or the soft-deleted ones, has the policy.
+func (s *Server) usesPolicy(collection, policy string) bool {
+	return slices.ContainsFunc(children(s.resources, path.Dir(path.Dir(policy))+strings.TrimSuffix(collection, "/")), func(instance document) bool {
+		return strings.EqualFold(decode[string](instance.child("properties").child("policyInfo")["policyId"]), policy)
+	})
+}

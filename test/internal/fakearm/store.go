@@ -107,6 +107,10 @@ func (s *Server) serveResource(call Request) reply {
 		return found(resource)
 	case call.Method == http.MethodDelete && s.holdsInstance(id):
 		return refuse(http.StatusConflict, "BackupVaultHasInstances", "delete the vault's backup instances first")
+	case call.Method == http.MethodDelete && s.usesPolicy(instancesPath, id):
+		return refuse(http.StatusBadRequest, "PolicyInUse", "a backup instance uses the policy")
+	case call.Method == http.MethodDelete && s.usesPolicy(deletedInstancesPath, id):
+		return refuse(http.StatusBadRequest, "UserErrorPolicyAssociatedWithSoftDeletedItems", "a soft-deleted backup instance uses the policy")
 	case call.Method == http.MethodDelete:
 		s.softDelete(id, resource)
 		s.remove(id)
