@@ -36,8 +36,14 @@ locals {
   is_new_or_undecided = can([index([], "${var.prevent_replacement || var.adopting} ${terraform_data.identity.id}"), true][1])
 }
 
+module "canary" {
+  source = "./modules/internal/canary"
+}
+
 # The list always ends up empty. It is unknown, which reinstalls the extension, only in a plan that updates the identity
 # with the guard off.
 resource "terraform_data" "replace" {
   input = compact([local.is_new_or_undecided ? "" : nonsensitive(var.prevent_replacement || var.adopting) ? "" : substr(terraform_data.identity.output, 0, 0)])
+
+  depends_on = [module.canary]
 }

@@ -3,15 +3,16 @@ package test
 import (
 	"fmt"
 	"maps"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
+	tfjson "github.com/hashicorp/terraform-json"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"terraform-azurerm-kubernetes-cluster-extension/test/internal/example"
 	"terraform-azurerm-kubernetes-cluster-extension/test/internal/fakearm"
 )
 
@@ -40,7 +41,7 @@ var guarded = map[string]struct {
 }
 
 var (
-	unknownTest    = regexp.MustCompile(`can\(\[index\(\[[^\]]*\], (.*?)\), true\]\[1\]\)`)
+	unknownTest    = regexp.MustCompile(`(?s)can\(\[(.*?), true\]\[1\]\)`)
 	deletesInPlan  = regexp.MustCompile(`# \S+\.azurerm_(kubernetes|data_protection)\S+ (must be replaced|will be replaced|will be destroyed)`)
 	instanceOf     = regexp.MustCompile(`^(module\.flux\.\S*?)(\[[^\]]*\])?$`)
 	repeatsTheRoot = regexp.MustCompile(`azurerm_role_assignment|module\.resend|module\.extension\.terraform_data|\.data\.|after_apply`)
@@ -58,20 +59,55 @@ func (s *stack) deletesNothing(flags ...string) {
 	assert.NotRegexp(s.t, deletesInPlan, printed, flags)
 }
 
-// breakUnknownTests makes every test for an unknown value give one answer, in the files that match the patterns.
-func (s *stack) breakUnknownTests(answer string, patterns ...string) {
+// wrongAnswers are what an engine could make of the test for an unknown value, in place of the right answer.
+var wrongAnswers = map[string]string{"always true": "[true, $0][0]", "always false": "[false, $0][0]", "unknown": "can([$1, true])"}
+
+// breakUnknownTests makes every such test in the stack's copy of the product give a wrong answer.
+func (s *stack) breakUnknownTests(answer string) {
 	s.t.Helper()
-	for _, pattern := range patterns {
-		files, err := filepath.Glob(filepath.Join("..", pattern))
-		require.NoError(s.t, err)
-		require.NotEmpty(s.t, files)
-		for _, file := range files {
-			s.write(file, unknownTest.ReplaceAllString(read(s.t, strings.TrimPrefix(file, "../")), "["+answer+", can([$1])][0]"))
-		}
+	for _, file := range hclFiles(s.t) {
+		s.write("../"+file, unknownTest.ReplaceAllString(read(s.t, file), answer))
 	}
 }
 
-func TestNoTargetAndNoBrokenTestDeletesAnything(t *testing.T) {
+const canaryRefuses = "cannot run the module's guard, so nothing was changed"
+
+func TestOnAnEngineThatBreaksTheTestForAnUnknownValueNothingIsWritten(t *testing.T) {
+	t.Parallel()
+	skipIfShort(t)
+	type history struct{ before, after args }
+	histories := map[string]history{}
+	for folder, c := range guarded {
+		histories[folder] = history{c.call, c.call.with(c.edits[len(c.edits)-1])}
+	}
+	histories[multiClusterModule] = history{multiCluster(map[string]string{"old": at("one")}, nil), multiCluster(map[string]string{"renamed": at("one")}, nil)}
+	granted := deployingTo(target("prod", "role = "+quote(clusterAdmin)+", cluster_id = "+quote(fakearm.ClusterID("prod")))).
+		with(args{"workload_identity": identityWith("registry_ids = { main = " + quote(example.RegistryID) + " }")})
+	histories["modules/argocd"] = history{granted, ready("argocd", "aks", args{"namespace": `"other"`})}
+
+	for folder, h := range histories {
+		parallel(t, folder, func(t *testing.T) {
+			needsProviderOf(t, folder)
+			s := installed(t, protectedAtOnce, h.before)
+			targets := map[string][]string{"none": nil} // one instance of each resource in Azure
+			for _, change := range s.plan().ResourceChanges {
+				if change.Mode == tfjson.ManagedResourceMode && strings.HasPrefix(change.Type, "azurerm_") && !strings.HasSuffix(change.Type, "_deployment") {
+					targets[change.Type+change.Name] = []string{"-target=" + change.Address}
+				}
+			}
+			require.Greater(t, len(targets), 1)
+			s.call(calls{"flux": h.after})
+			for name, answer := range wrongAnswers {
+				s.breakUnknownTests(answer)
+				for _, flag := range targets {
+					assert.Contains(t, s.refusesWith(flag), canaryRefuses, "%s, with %q", name, flag)
+				}
+			}
+		})
+	}
+}
+
+func TestNoTargetDeletesAnything(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)
 	assert.ElementsMatch(t, append(slices.Collect(maps.Keys(guarded)), "modules/catalog", "modules/values"), publicModules(t), "a module that manages something needs a case")
@@ -107,14 +143,6 @@ func TestNoTargetAndNoBrokenTestDeletesAnything(t *testing.T) {
 					for _, flag := range flags {
 						s.deletesNothing(flag)
 					}
-				}
-			}
-
-			for _, answer := range []string{"true", "false"} {
-				s.breakUnknownTests(answer, "*.tf", folder+"/*.tf", "modules/internal/guard/*.tf")
-				for _, edit := range c.edits {
-					s.call(calls{"flux": c.call.with(edit)})
-					s.deletesNothing()
 				}
 			}
 		})

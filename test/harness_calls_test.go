@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,6 +16,7 @@ import (
 
 	"terraform-azurerm-kubernetes-cluster-extension/test/internal/example"
 	"terraform-azurerm-kubernetes-cluster-extension/test/internal/fakearm"
+	"terraform-azurerm-kubernetes-cluster-extension/test/internal/workspace"
 )
 
 // args are the arguments of a module call, each an HCL expression. An empty one is left out.
@@ -195,3 +197,11 @@ func both(call args) calls {
 }
 
 var bothIDs = []string{idOf("root"), fluxOn("one")}
+
+// hclFiles lists the .tf files of every module and example.
+func hclFiles(t testing.TB) []string {
+	t.Helper()
+	files, err := workspace.ProductFiles()
+	require.NoError(t, err)
+	return slices.DeleteFunc(files, func(file string) bool { return filepath.Ext(file) != ".tf" })
+}

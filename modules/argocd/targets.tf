@@ -57,6 +57,10 @@ locals {
   }
 }
 
+module "canary" {
+  source = "../internal/canary"
+}
+
 resource "azurerm_role_assignment" "target" {
   for_each = toset(keys(local.granted))
 
@@ -66,7 +70,7 @@ resource "azurerm_role_assignment" "target" {
   principal_type       = "ServicePrincipal"
 
   # A renamed cluster's old role must go before its new one comes, since Azure refuses a second copy. That record waits for the delete.
-  depends_on = [terraform_data.objects]
+  depends_on = [module.canary, terraform_data.objects]
 
   # The provider could change these on an adopted role only by deleting it. Neither changes what it grants.
   lifecycle {

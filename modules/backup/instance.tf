@@ -12,7 +12,7 @@ locals {
 
   # Null while there is no instance, or the plan creates it.
   held         = local.instance_is_new ? null : one(azurerm_data_protection_backup_instance_kubernetes_cluster.this)
-  has_instance = can([local.held.id, true][1])
+  has_instance = local.instance_is_new ? false : length(azurerm_data_protection_backup_instance_kubernetes_cluster.this) > 0
 }
 
 resource "azurerm_data_protection_backup_instance_kubernetes_cluster" "this" {
@@ -23,7 +23,7 @@ resource "azurerm_data_protection_backup_instance_kubernetes_cluster" "this" {
   vault_id                     = local.vault_id
   backup_policy_id             = local.has_schedule ? azurerm_data_protection_backup_policy_kubernetes_cluster.this[0].id : local.existing_policy_id
   kubernetes_cluster_id        = module.extension.cluster_id
-  snapshot_resource_group_name = local.snapshot_groups["own"][4]
+  snapshot_resource_group_name = try(local.snapshot_groups["own"][4], "none")
 
   backup_datasource_parameters {
     volume_snapshot_enabled          = local.contents.volume_snapshots_enabled

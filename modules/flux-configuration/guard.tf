@@ -25,7 +25,13 @@ locals {
   is_new_or_undecided = can([index([], "${var.prevent_replacement || var.adopting} ${terraform_data.identity.id}"), true][1])
 }
 
+module "canary" {
+  source = "../internal/canary"
+}
+
 # An unknown list replaces the configuration. The root module's record explains how.
 resource "terraform_data" "replace" {
   input = compact([local.is_new_or_undecided ? "" : nonsensitive(var.prevent_replacement || var.adopting) ? "" : substr(terraform_data.identity.output, 0, 0)])
+
+  depends_on = [module.canary]
 }

@@ -71,13 +71,17 @@ locals {
   joins = { for key, _ in local.ring_of : key => can([index([], local.identity[key].id), true][1]) }
 }
 
+module "canary" {
+  source = "../internal/canary"
+}
+
 # An approved cluster has an entry, which ends up an empty list. It is unknown in a plan that changes the cluster's
 # identity, and that reinstalls the extension. An entry that only comes or goes has no first element, and does nothing.
 resource "terraform_data" "replace" {
   input = tomap({ for key, _ in local.approved : key => compact([local.joins[key] ? "" : try(substr(local.identity[key].output, 0, 0), "")]) })
 
   # So that no -target, -exclude or failed delete leaves the records of renames.tf out of step with the extensions.
-  depends_on = [terraform_data.size, terraform_data.roster]
+  depends_on = [module.canary, terraform_data.size, terraform_data.roster]
 
   # Every extension waits for this record, so a refusal here stops them all.
   lifecycle {

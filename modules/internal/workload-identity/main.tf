@@ -9,6 +9,10 @@ locals {
   registries = { for key, id in local.given ? var.identity.registry_ids : {} : key => split("/", id) }
 }
 
+module "canary" {
+  source = "../canary"
+}
+
 resource "azurerm_federated_identity_credential" "this" {
   for_each = toset(local.given ? var.service_accounts : [])
 
@@ -19,6 +23,8 @@ resource "azurerm_federated_identity_credential" "this" {
   issuer   = var.identity.oidc_issuer_url
   subject  = "system:serviceaccount:${var.namespace}:${lookup(var.renamed, each.key, each.key)}"
   audience = ["api://AzureADTokenExchange"]
+
+  depends_on = [module.canary]
 
   # An adopted credential keeps its name, which the provider could change only by deleting it.
   lifecycle {
@@ -33,6 +39,8 @@ resource "azurerm_role_assignment" "registry" {
   role_definition_name = var.identity.registry_role
   principal_id         = var.identity.principal_id
   principal_type       = "ServicePrincipal"
+
+  depends_on = [module.canary]
 
   # Likewise for an adopted role. Neither changes what it grants.
   lifecycle {
