@@ -15,7 +15,7 @@ locals {
 output "id" {
   description = "Resource ID of the extension. What uses it waits for an upgrade too."
   value       = azurerm_kubernetes_cluster_extension.this.id
-  depends_on  = [module.upgrade]
+  depends_on  = [module.upgrade, module.no_deployments]
 }
 
 output "name" {

@@ -136,7 +136,7 @@ variable "upgrade" {
 
     - `location`: the region where Azure keeps the deployment's record. Null means that of the cluster's resource group.
     - `release_train`: the train that a pin is looked up on. Null means the one that Azure holds.
-    - `resend`: any text, such as a date. A new one sends the whole call again, as a `Failed` extension needs.
+    - `resend`: any text, such as a date. A new one sends the whole call again, as a `Failed` extension needs. For one day from then, a deployment can overwrite secrets that were set outside Terraform.
   EOT
   type        = map(string)
   default     = {}
@@ -159,6 +159,18 @@ variable "upgrade" {
     condition     = try(var.upgrade.release_train, null) == null ? true : can(regex("^[A-Za-z][\\w.-]*$", var.upgrade.release_train))
     error_message = "upgrade.release_train is not a train's name. Write one word, such as \"Preview\", or leave it out."
   }
+
+  validation {
+    condition     = try(trimspace(var.upgrade.resend), "absent") != ""
+    error_message = "upgrade.resend is empty, which would count as a new text and can overwrite secrets that were set outside Terraform. For no resend, write null."
+  }
+}
+
+variable "deployments_enabled" {
+  description = "False plans no template deployment, for an identity with no rights on the subscription. What needs one then fails the plan, with a step that needs none."
+  type        = bool
+  default     = true
+  nullable    = false
 }
 
 variable "namespaces" {

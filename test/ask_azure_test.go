@@ -153,7 +153,7 @@ func TestTheReadCanBeTurnedOff(t *testing.T) {
 	with("2", nil, warnOnly)
 	assert.Equal(t, 1, strings.Count(s.run("plan"), "[unfinished_update] The last apply"))
 	failure := s.fails("apply", "-auto-approve")
-	assert.Contains(t, failure, "put unfinished_update in checks.ignore for one apply")
+	assert.Contains(t, failure, switchStep)
 	assert.Equal(t, 1, strings.Count(failure, "AuthorizationFailed"), failure)
 
 	with("2", args{"checks": `{ ignore = ["unfinished_update"] }`}, nil)

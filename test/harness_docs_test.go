@@ -78,3 +78,10 @@ func (s *stack) tryToFollow(page, heading string, pins ...string) (string, error
 	assert.NotContains(s.t, string(printed), example.Canary, "a secret was printed")
 	return string(printed), err
 }
+
+// documentedInputs gives the arguments of a call that a page shows under a heading.
+func (s *stack) documentedInputs(page, heading string) args {
+	s.t.Helper()
+	text := s.documented(page, heading, "hcl")
+	return sourceOf(parseText(s.t, heading, text), text)
+}

@@ -3,6 +3,9 @@ package test
 import (
 	"encoding/base64"
 	"encoding/json"
+	"errors"
+	"io"
+	"net/http"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -115,4 +118,25 @@ func (s *stack) holds(want string, ids ...string) {
 		held := s.azure.Extension(id).Properties
 		assert.Equal(s.t, want, held.State+" "+held.Version, id)
 	}
+}
+
+// askStandIn calls the stand-in as another client would.
+func askStandIn(t testing.TB, azure *fakearm.Server, method, path, body string) (status int, answer string) {
+	t.Helper()
+	call, err := http.NewRequestWithContext(t.Context(), method, azure.URL()+path, strings.NewReader(body))
+	require.NoError(t, err)
+	response, err := azure.Client().Do(call)
+	require.NoError(t, err)
+	text, err := io.ReadAll(response.Body)
+	require.NoError(t, errors.Join(err, response.Body.Close()))
+	return response.StatusCode, string(text)
+}
+
+// sendsByHand makes a request that must succeed, and forgets it.
+func (s *stack) sendsByHand(method, path, body string) (answer string) {
+	s.t.Helper()
+	status, answer := askStandIn(s.t, s.azure, method, path, body)
+	require.Less(s.t, status, http.StatusBadRequest, answer)
+	s.azure.TakeRequests()
+	return answer
 }

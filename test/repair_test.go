@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -73,9 +74,10 @@ func repairsByAResend(s *stack) {
 	s.apply()
 	s.holds("Succeeded 1.0.0", bothIDs...)
 
-	s.editBoth(func(p *fakearm.Properties) { p.Protected = map[string]string{"foreign": secretValue} })
+	s.passes(25 * time.Hour)
+	s.setElsewhere(bothIDs...)
 	s.call(both(withSecrets.with(pin("1.1.0")).with(resend("1"))))
-	assert.Equal(s.t, 2, strings.Count(s.stops(), lacksSecret), "a resend that stays in the call covers no later upgrade")
+	assert.Equal(s.t, 2, strings.Count(s.stops(), lacksSecret), "a resend that stays in the call covers no upgrade after a day")
 }
 
 func repairsAFailedInstall(s *stack) {
@@ -111,6 +113,7 @@ func sendsKeysInEitherCase(s *stack) {
 		}
 	}
 
+	s.passes(25 * time.Hour)
 	s.editBoth(func(p *fakearm.Properties) { p.Protected["env.No_Proxy"] = secretValue })
 	s.call(both(call.with(pin("1.2.0"))))
 	s.stops(lacksSecret)

@@ -49,7 +49,7 @@ func TestResendSendsTheWholeCallAgainOnce(t *testing.T) {
 	}
 	s.azure.TakeRequests()
 
-	step := sourceOf(parseText(t, "step", s.documented("docs/upgrades.md", "Send the call again", "hcl")), s.documented("docs/upgrades.md", "Send the call again", "hcl"))
+	step := s.documentedInputs("docs/upgrades.md", "Send the call again")
 	s.call(both(call.with(step)))
 	s.apply()
 	assert.ElementsMatch(t, []string{"PUT root", "PUT one"}, s.sent())
@@ -105,9 +105,12 @@ func TestAnUpgradeThatWouldWipeASecretCanBeGivenUp(t *testing.T) {
 	s.azure.Edit(idOf("flux"), func(p *fakearm.Properties) { p.Protected = map[string]string{secretKey: secretValue} })
 	for _, version := range []string{"1.1.0", "1.0.0"} {
 		s.call(calls{"flux": pin(version)})
-		s.stops("revert it and apply once with -replace on the record terraform_data.upgrade")
+		s.stops("revert it and apply once with deployments_enabled = false")
 	}
-	s.apply("-replace=module.flux.terraform_data.upgrade")
+	for _, call := range []args{switchedOff, nil} {
+		s.call(calls{"flux": pin("1.0.0").with(call)})
+		s.apply()
+	}
 	assert.Empty(t, summary(s.azure.TakeWrites()))
 	s.plansNothing()
 }

@@ -87,21 +87,6 @@ func TestAFailedUpgradeThatLeftATaintedDeploymentIsRetried(t *testing.T) {
 	s.plansNothing()
 }
 
-func TestADeniedUpgradeCanBeFinishedWithoutRightsOnDeployments(t *testing.T) {
-	t.Parallel()
-	skipIfShort(t)
-	s := installed(t, fakearm.Options{}, pin("1.0.0"))
-	s.azure.Inject(fakearm.Fault{Method: http.MethodPost, Path: "/deployments/", Status: http.StatusForbidden})
-	s.call(calls{"flux": pin("1.1.0")})
-	s.fails("apply", "-auto-approve")
-
-	s.azure.Edit(idOf("flux"), pinInAzure("1.1.0"))
-	s.azure.TakeRequests()
-	s.followIn("docs/upgrades.md", "Without those rights")
-	s.plansNothing()
-	assert.Empty(t, matching(s.azure.TakeRequests(), "/deployments/"))
-}
-
 func TestAnUpgradedCallIsDestroyedAfterItsResourceGroupHasGone(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)

@@ -83,6 +83,7 @@ module "extension" {
   configuration_protected_settings = local.protected_settings
 
   timeouts            = var.timeouts
+  deployments_enabled = var.deployments_enabled
   prevent_replacement = var.prevent_replacement
   adopting            = var.adopting
   checks              = var.checks

@@ -65,6 +65,7 @@ module "extension" {
   configuration_protected_settings = var.configuration_protected_settings
 
   timeouts            = [var.timeouts, terraform_data.container_identity.id][0] # waits for the record, as depends_on would without deferring the module's reads
+  deployments_enabled = var.deployments_enabled
   prevent_replacement = var.prevent_replacement
   adopting            = var.adopting
   checks              = var.checks

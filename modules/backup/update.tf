@@ -21,8 +21,18 @@ locals {
     local.update_is_unknown ? "contents, schedule, names.policy or existing_policy is unknown until apply, so the plan cannot tell whether to change the backup instance. For a policy that this apply creates, write existing_policy.id as \"<the vault's ID>/backupPolicies/$${<that resource>.name}\". Otherwise apply what the value comes from first, in a change of its own." :
     !local.differs ? "" :
     nonsensitive(var.adopting) ? local.not_adopted :
+    !local.may_deploy ? local.needs_deployment :
     contains(local.running_states, nonsensitive(local.held_state)) ? "" : local.is_stopped
   )
+
+  may_deploy = nonsensitive(var.deployments_enabled)
+
+  needs_deployment = join("\n", compact([
+    "This call takes a deployment to change the backup instance, and deployments_enabled is false. Revert the edit, or take these steps and plan again.",
+    length(local.compared.differ) == 0 ? "" : "For ${join(", ", local.compared.differ)}: give the instance the call's contents, with az dataprotection backup-instance update --aks-backup-configuration.",
+    !local.makes_policy ? "" : "For this schedule or the vault tier, the module has no way without a deployment. Create the policy yourself, and give it as existing_policy.",
+    !(local.moves && local.has_instance) ? "" : "For the policy: move the instance to it, with az dataprotection backup-instance update-policy.",
+  ]))
 
   # For each input that differs, what Azure holds and what the call asks.
   differences = merge(
@@ -71,8 +81,8 @@ resource "terraform_data" "update" {
 
   input = "${plantimestamp()}${local.differs ? local.from : " created"}"
 
-  # Always "", but unknown, which replaces the record, in a plan that changes or creates the instance.
-  triggers_replace = substr(local.differs ? timestamp() : local.instance_id, 0, 0)
+  # The end is always "", but unknown, which replaces the record, in a plan that changes or creates the instance.
+  triggers_replace = "${local.may_deploy ? "" : "off"}${substr(local.differs ? timestamp() : local.instance_id, 0, 0)}"
 
   # The extension's ID waits for its upgrade.
   depends_on = [module.extension.id, module.guard, azurerm_data_protection_backup_policy_kubernetes_cluster.this, azurerm_data_protection_backup_instance_kubernetes_cluster.this]

@@ -24,6 +24,8 @@ module "resend" {
   secrets        = { for name, _ in local.configurations : name => sensitive(jsonencode(local.credentials[name])) if local.has_credentials[name] }
   checks         = var.checks
 
+  deployments_enabled = var.deployments_enabled
+
   # All that an update sends.
   settings = {
     for name, c in local.configurations : name => {

@@ -24,10 +24,17 @@ variable "upgrade" {
 
     - `location`: the region where Azure keeps the deployment's record. Null means that of the cluster's resource group.
     - `release_train`: the train that a pin is looked up on. Null means the one that Azure holds.
-    - `resend`: any text, such as a date. A new one sends the whole call again, as a `Failed` extension needs.
+    - `resend`: any text, such as a date. A new one sends the whole call again, as a `Failed` extension needs. For one day from then, a deployment can overwrite secrets that were set outside Terraform.
   EOT
   type        = map(string)
   default     = {}
+  nullable    = false
+}
+
+variable "deployments_enabled" {
+  description = "False plans no template deployment, for an identity with no rights on the subscription. What needs one then fails the plan, with a step that needs none."
+  type        = bool
+  default     = true
   nullable    = false
 }
 

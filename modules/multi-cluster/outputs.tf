@@ -18,7 +18,7 @@ output "extensions" {
   value       = local.extensions
 
   # So that a -target on whatever uses it is guarded too.
-  depends_on = [module.guard, module.upgrade]
+  depends_on = [module.guard, module.upgrade, module.no_deployments]
 }
 
 output "cluster_keys_by_current_version" {

@@ -35,6 +35,9 @@ module "resend" {
   settings       = local.settings
   checks         = var.checks
 
+  adopting            = var.adopting
+  deployments_enabled = var.deployments_enabled
+
   read = {
     kind     = { type = "Microsoft.KubernetesConfiguration/extensions", api_version = "2024-11-01" }
     location = local.location
@@ -45,7 +48,6 @@ module "resend" {
     for ring, upgrade in local.upgrades : ring => {
       text    = upgrade.resend
       targets = [for key, its_ring in local.ring_of : key if its_ring == ring]
-      changes = { for key, _ in local.behind : key => "${local.held_releases[key]} to ${local.asked_releases[key]}" if local.ring_of[key] == ring }
     }
   }
 }

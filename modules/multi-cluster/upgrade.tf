@@ -11,7 +11,8 @@ locals {
   release_unknown    = [for key, is_unknown in local.release_is_unknown : key if is_unknown]
   behind             = { for key, asked in local.asked_releases : key => true if(local.release_is_unknown[key] ? false : nonsensitive(asked != local.held_releases[key])) }
 
-  upgrading = merge(local.behind, module.resend.resends)
+  deploys   = nonsensitive(var.deployments_enabled)
+  upgrading = local.deploys ? merge(local.behind, module.resend.resends) : {}
 
   # A record for each cluster that waits for all the extensions makes a large first plan take minutes.
   large = length(local.clusters) > 50
@@ -36,7 +37,7 @@ locals {
     for key, extension in local.held : key => {
       id        = extension.id
       upgrading = can(local.upgrading[key])
-      how       = can(module.resend.resends[key]) ? " as a resend" : ""
+      how       = try(module.resend.resends[key], false) ? " for its secrets" : ""
       from      = can(local.behind[key]) && !issensitive(local.installs[key].pin) && !issensitive(local.installs[key].train) ? nonsensitive(" from ${local.held_releases[key]} to ${local.asked_releases[key]}") : ""
     }
     if !local.large || !local.was_never_upgraded
@@ -47,7 +48,7 @@ resource "terraform_data" "upgrade" {
   for_each = local.tracked
 
   input            = each.value.upgrading ? "${plantimestamp()}${each.value.from}${each.value.how}" : null
-  triggers_replace = substr(each.value.upgrading ? timestamp() : each.value.id, 0, 0)
+  triggers_replace = "${local.deploys ? "" : "off"}${substr(each.value.upgrading ? timestamp() : each.value.id, 0, 0)}"
 
   depends_on = [module.guard]
 
@@ -68,6 +69,7 @@ locals {
 module "upgrade" {
   source = "../internal/upgrade"
 
+  adopting           = var.adopting
   timeout            = try(var.timeouts.update, null)
   after_update       = data.azurerm_client_config.updating.id
   ignore             = try(var.checks.ignore, null)
@@ -76,12 +78,13 @@ module "upgrade" {
 
   extensions = {
     for key, since in local.since : key => {
-      held     = local.held[key]
-      record   = since
-      pin      = local.installs[key].pin
-      train    = local.installs[key].pin == null ? local.installs[key].train : try(local.upgrades[local.ring_of[key]].release_train, null)
-      location = try(coalesce(local.upgrades[local.ring_of[key]].location), local.location)
-      settings = local.installs[key].settings
+      held       = local.held[key]
+      record     = since
+      ordered_at = try(module.resend.ordered_at[key], "")
+      pin        = local.installs[key].pin
+      train      = local.installs[key].pin == null ? local.installs[key].train : try(local.upgrades[local.ring_of[key]].release_train, null)
+      location   = try(coalesce(local.upgrades[local.ring_of[key]].location), local.location)
+      settings   = local.installs[key].settings
     }
   }
 }
@@ -89,6 +92,18 @@ module "upgrade" {
 locals {
   # Whether the cluster's deployment runs in this plan.
   sends = { for key, _ in local.ring_of : key => can([module.upgrade.versions[key], true][1]) }
+}
+
+module "no_deployments" {
+  source = "../internal/no-deployments"
+  count  = local.deploys ? 0 : 1
+
+  name       = var.name
+  clusters   = keys(local.clusters)
+  checks     = var.checks
+  behind     = [for key, _ in local.behind : { held = local.held[key], pin = local.installs[key].pin, train = local.installs[key].train }]
+  has_resend = length(module.resend.ordered_at) > 0
+  unsent     = module.resend.unrepaired
 }
 
 check "history" {

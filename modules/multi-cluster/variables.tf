@@ -56,7 +56,7 @@ variable "upgrades" {
 
     - `location`: the region where Azure keeps the deployments' records. Rings without a `location` use the first one given. If none is given, they use the region of the first cluster's resource group.
     - `release_train`: the train that a pin is looked up on. Null means the one that Azure holds.
-    - `resend`: any text, such as a date. A new one sends the whole call to the ring's clusters again.
+    - `resend`: any text, such as a date. A new one sends the whole call to the ring's clusters again. For one day from then, a deployment can overwrite secrets that were set outside Terraform.
   EOT
   type        = map(map(string))
   default     = {}
@@ -78,6 +78,11 @@ variable "upgrades" {
   validation {
     condition     = alltrue([for upgrade in var.upgrades : can(regex("^[A-Za-z][\\w.-]*$", upgrade.release_train)) if try(upgrade.release_train != null, false)])
     error_message = "upgrades has a release_train that is not a train's name. Write one word, such as \"Preview\", or leave it out."
+  }
+
+  validation {
+    condition     = alltrue([for upgrade in var.upgrades : try(trimspace(upgrade.resend), "absent") != ""])
+    error_message = "upgrades has an empty resend, which would count as a new text and can overwrite secrets that were set outside Terraform. For no resend, write null."
   }
 }
 

@@ -85,6 +85,13 @@ variable "release" {
   }
 }
 
+variable "deployments_enabled" {
+  description = "False plans no template deployment, for an identity with no rights on the subscription. What needs one then fails the plan, with a step that needs none."
+  type        = bool
+  default     = true
+  nullable    = false
+}
+
 variable "namespaces" {
   description = <<-EOT
     Where to install. Set one field at most. Neither lets Azure choose.

@@ -9,7 +9,7 @@ locals {
 }
 
 # Terraform prints the next line under each of Azure's errors, so its comment is the only step that the user sees.
-resource "azurerm_subscription_template_deployment" "read" { # The last apply did not finish. If Azure names a Failed extension, correct its settings or give upgrade.resend a new text. For a Failed Flux configuration, edit it. For a 403, grant the rights in docs/pipelines.md, or put unfinished_update in checks.ignore for one apply.
+resource "azurerm_subscription_template_deployment" "read" { # The last apply did not finish. If Azure names a Failed extension, correct its settings or give upgrade.resend a new text, which can overwrite secrets that were set outside Terraform. For a Failed Flux configuration, edit it. For a 403, grant rights on deployments, or check with az k8s-extension show and set deployments_enabled = false.
   for_each = local.batches
 
   name     = "health-of-${lower(basename(var.kind.type))}-${substr(sha1(lower(each.value.ids[0])), 0, 12)}-${local.planned}"

@@ -1,4 +1,4 @@
-# Carries facts that only the plan can see into the apply, for the first apply of a call, which has no record yet to replace.
+# Carries facts that only the plan can see into the apply, for a call that has no record yet to replace, or only warns.
 # Terraform does not read again what it read at plan, so a data source keeps each fact in its only argument. It calls no API.
 
 locals {
@@ -6,7 +6,7 @@ locals {
 
   # Each is false at apply.
   facts = merge(
-    { for name, fact in { planning = local.is_planning, doubted = local.is_doubted && !local.is_sent_again } : name => fact if local.may_ask },
+    { for name, fact in { planning = local.is_planning, doubted = local.is_doubted && !local.is_sent_again } : name => fact if length(var.settings) > 0 },
     { for time in local.unfinished_plans : "still installing since ${time}" => contains(local.install_times, time) },
   )
 }

@@ -1,22 +1,31 @@
-# An order is a caller's resend. Its record holds the time of the plan that first saw the text, and a digest of each change of
-# release in that plan.
+# An order is a caller's resend. Two records hold the time of the plan that first saw its text.
 
 locals {
   has_text = { for label, order in var.orders : label => nonsensitive(can([lower(order.text), true][1])) }
   orders   = { for label, order in var.orders : label => order if local.has_text[label] }
+}
 
-  changes = {
-    for label, order in local.orders : label => { for target, change in order.changes : target => nonsensitive(substr(sha1(lower(change)), 0, 8)) }
+# Written before the targets, so it outlasts a destroy that Azure refuses. A text that comes with an adoption may be old, and gets no time.
+resource "terraform_data" "order_seen" {
+  for_each = toset(keys(local.orders))
+
+  input            = nonsensitive(var.adopting) ? "" : plantimestamp()
+  triggers_replace = local.orders[each.key].text
+
+  depends_on = [var.first_attempts]
+
+  lifecycle {
+    ignore_changes = [input]
   }
 }
 
+# Written after the targets, so if one of them fails, the order is still new in the next plan. State format 7 has more text after the time.
 resource "terraform_data" "order" {
   for_each = toset(keys(local.orders))
 
-  input            = join(" ", [plantimestamp()], sort(toset(values(local.changes[each.key]))))
+  input            = plantimestamp()
   triggers_replace = local.orders[each.key].text
 
-  # If one of them fails, the order is still new in the next plan.
   depends_on = [var.ids]
 
   lifecycle {
@@ -25,14 +34,16 @@ resource "terraform_data" "order" {
 }
 
 locals {
-  # Unknown if an import or -refresh-only finds no record.
-  lacks_record = { for label, _ in local.orders : label => can([index([], try(terraform_data.order[label].input, "")), true][1]) }
-  recorded     = { for label, _ in local.orders : label => local.lacks_record[label] ? [] : split(" ", try(terraform_data.order[label].input, "")) }
+  recorded = { for label, _ in local.orders : label => try("${terraform_data.order[label].input} ${terraform_data.order_seen[label].input}", "") }
 
-  # An order stands in its own plan, and in each retry of an upgrade that came with it.
-  ordered = flatten([
-    for label, order in local.orders : contains(local.recorded[label], plantimestamp()) ? order.targets : [
-      for target, change in local.changes[label] : target if contains(local.recorded[label], change)
-    ]
-  ])
+  # Unknown if an import or -refresh-only finds no record.
+  lacks_record = { for label, text in local.recorded : label => can([index([], text), true][1]) }
+  order_times  = { for label, text in local.recorded : label => split(" ", text) if !local.lacks_record[label] }
+
+  ordered = flatten([for label, times in local.order_times : local.orders[label].targets if times[0] == plantimestamp()])
+
+  # The earlier time counts, and "" is the earliest.
+  ordered_at = merge([
+    for label, times in local.order_times : { for target in local.orders[label].targets : target => sort([times[0], reverse(times)[0]])[0] }
+  ]...)
 }

@@ -43,13 +43,44 @@ locals {
   arrived_in_the_past = { for time, later in local.arrived_at : time => can([index([false], later == plantimestamp() && later != time), true][1]) }
   unfinished_plans    = [for time in local.sending_plans : time if !local.arrived_in_the_past[time]]
 
+  lacks_arrived_record = { for time, later in local.arrived_at : time => can([index([], later), true][1]) }
+  late_plans           = toset([for time, later in local.arrived_at : time if(local.lacks_arrived_record[time] ? false : later != time)])
+
+  # A target whose protected map is empty has nothing to send again.
+  may_have_secrets = {
+    for label, digest in local.secret_digests : label => can([index([false], digest == sha256("{}")), true][1]) if length(local.late_plans) > 0
+  }
+  at_risk = {
+    for target, first_attempt in var.first_attempts : target => first_attempt
+    if try(local.may_have_secrets[target], false) || try(local.may_have_secrets[""], false)
+  }
+
   # An install sends the secrets itself. One that is still to do also explains why its plan did not finish.
   unsent = {
-    for target, first_attempt in var.first_attempts : target => true
+    for target, first_attempt in local.at_risk : target => true
     if anytrue([
       for time in local.unfinished_plans :
       first_attempt != plantimestamp() && !(first_attempt == time && local.seen_at_plan["still installing since ${time}"])
       if contains([try(local.sent_at[target], ""), try(local.sent_at[""], "")], time)
     ])
   }
+}
+
+# Written once the deployments have repaired a plan that did not finish. Until then the doubt stands, also if deployments are turned off.
+resource "terraform_data" "secrets_repaired" {
+  for_each = local.late_plans
+
+  depends_on = [var.read]
+}
+
+locals {
+  is_unrepaired = { for time in local.late_plans : time => can([index([], terraform_data.secrets_repaired[time].id), true][1]) }
+
+  # A later change of either map sends both.
+  last_sent_at = { for target, _ in local.at_risk : target => reverse(sort([try(local.sent_at[target], ""), try(local.sent_at[""], "")]))[0] }
+
+  unrepaired = [
+    for target, time in local.last_sent_at : target
+    if try(local.is_unrepaired[time], false) && !try(local.is_being_created[target], false) && try(local.arrived_in_the_past[time] || can(local.unsent[target]), false)
+  ]
 }

@@ -29,14 +29,27 @@ variable "settings" {
 }
 
 variable "orders" {
-  description = "By a label of the caller's choice: the `text` of its `resend` or null, its `targets`, and the `changes` of release that this plan makes, by target."
-  type        = map(object({ text = string, targets = list(string), changes = map(string) }))
+  description = "By a label of the caller's choice: the `text` of its `resend` or null, and its `targets`."
+  type        = map(object({ text = string, targets = list(string) }))
   default     = {}
   nullable    = false
 }
 
+variable "adopting" {
+  description = "The caller's `adopting`."
+  type        = bool
+  default     = false
+  nullable    = false
+}
+
+variable "deployments_enabled" {
+  description = "The caller's `deployments_enabled`."
+  type        = bool
+  nullable    = false
+}
+
 variable "read" {
-  description = "For the deployment that asks Azure: the targets' `kind`, its `location` or null, and any text that it comes `after`."
+  description = "For the deployment that asks Azure: the targets' `kind`, its `location` or null, and any text that is known only `after` the other deployments."
   type        = object({ kind = object({ type = string, api_version = string }), location = string, after = optional(string) })
   nullable    = false
 }

@@ -17,8 +17,8 @@ locals {
   sent_unless_it_wipes = "if(empty(${local.keys_outside_the_call.configurationProtectedSettings}), parameters('properties'), fail('${local.would_wipe}'))"
   would_wipe = join(" ", [
     "Azure holds protected settings that the call lacks, and this upgrade could wipe them. Nothing was sent.",
-    "Put all that the extension needs in configuration_protected_settings, and apply again. A resend does not look for such settings.",
-    "To give the upgrade up, revert it and apply once with -replace on the record terraform_data.upgrade of this call.",
+    "Put all that the extension needs in configuration_protected_settings, and apply again. A resend would go ahead, and can overwrite them.",
+    "To give the upgrade up, revert it and apply once with deployments_enabled = false.",
   ])
 
   # Only the keys that the PUT left behind, since a plan prints the report when it drops the deployment.

@@ -45,7 +45,14 @@ locals {
   pinned             = { for label, held in local.after_update : label => try(coalesce(held.version), "") }
   running            = { for label, held in local.after_update : label => try(coalesce(held.current_version), "") }
   pin_is_not_running = { for label, pin in local.pinned : label => nonsensitive(pin != "" && pin != local.running[label]) }
-  repairs            = { for label, e in var.extensions : label => endswith(e.record, " as a resend") ? true : local.pin_is_not_running[label] }
+
+  # Not looking can wipe a secret that was set elsewhere, so an order and a doubt about the secrets each allow it for one day.
+  reasons = { for label, e in var.extensions : label => compact([e.ordered_at, endswith(e.record, " for its secrets") ? split(" ", e.record)[0] : ""]) }
+  is_fresh = {
+    for label, times in local.reasons : label => anytrue([for time in times : timecmp(plantimestamp(), timeadd(time, "24h")) < 0])
+  }
+
+  repairs = { for label, is_fresh in local.is_fresh : label => nonsensitive(var.adopting) ? false : is_fresh ? true : local.pin_is_not_running[label] }
 }
 
 module "deployment" {

@@ -3,7 +3,8 @@ variable "extensions" {
     What to send, by label.
 
     - `held`: the resource.
-    - `record`: the time of the plan that had to send it, then "from <release> to <release>" if that plan changed the release, then "as a resend" if it is one.
+    - `record`: the time of the plan that had to send it, then "from <release> to <release>" if that plan changed the release, then "for its secrets" if that plan found that they may not have arrived.
+    - `ordered_at`: when the call's `resend` was first seen, or "".
     - `train`: with a pin, null means Azure's.
   EOT
   type = map(object({
@@ -21,11 +22,12 @@ variable "extensions" {
 
       configuration_settings = map(string)
     })
-    record   = string
-    pin      = string
-    train    = string
-    location = string
-    settings = map(string)
+    record     = string
+    ordered_at = string
+    pin        = string
+    train      = string
+    location   = string
+    settings   = map(string)
   }))
   nullable = false
 }
@@ -35,6 +37,12 @@ variable "protected_settings" {
   type        = map(map(string))
   nullable    = false
   sensitive   = true
+}
+
+variable "adopting" {
+  description = "The caller's `adopting`."
+  type        = bool
+  nullable    = false
 }
 
 variable "after_update" {

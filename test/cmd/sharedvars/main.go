@@ -29,7 +29,7 @@ func main() {
 	check := flag.Bool("check", false, "fail if a copy is stale")
 	flag.Parse()
 
-	common := []string{"release", "configuration_settings", "configuration_protected_settings", "timeouts", "prevent_replacement", "adopting", "checks"}
+	common := []string{"release", "deployments_enabled", "configuration_settings", "configuration_protected_settings", "timeouts", "prevent_replacement", "adopting", "checks"}
 	ready := share{variables: append([]string{"cluster_id", "upgrade"}, common...)}
 	many := share{variables: append([]string{"name", "extension_type", "namespaces", "plan"}, common...), validates: true}
 	configuration := share{variables: []string{"cluster_id", "prevent_replacement", "adopting", "checks"}, validates: true}
