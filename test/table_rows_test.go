@@ -17,12 +17,13 @@ const (
 	aSecretsKey
 	aSecretsValue
 	anOverride
+	theLastSecret
 	theRelease
 	aMember
 	anImport
 
 	aSetting = aValue | aKey
-	aSecret  = aSecretsKey | aSecretsValue | anOverride
+	aSecret  = aSecretsKey | aSecretsValue | anOverride | theLastSecret
 )
 
 func (t touch) hasAny(others touch) bool { return t&others != 0 }
@@ -50,6 +51,7 @@ var tableEdits = []tableEdit{
 	{name: "key removed", touches: aKey, change: withoutKey},
 	{name: "secret added", touches: aSecretsKey, change: func(w *wish) { w.Secrets["second-"+secretKey] = secretValue }},
 	{name: "secret renamed", touches: aSecretsKey, change: func(w *wish) { w.Secrets = map[string]string{"new-" + secretKey: secretValue} }},
+	{name: "last secret removed", touches: theLastSecret, change: func(w *wish) { clear(w.Secrets) }},
 	{name: "rotated", touches: aSecretsValue, change: rotated},
 	{name: "override given", touches: anOverride, change: overridden},
 	{name: "override taken back", touches: anOverride, before: overridden, change: func(w *wish) { clear(w.Own) }},
@@ -88,18 +90,25 @@ const (
 	unknownSecret  tableThen = "retry with an unknown secret"
 	newMark        tableThen = "retry with sensitive()"
 	retriedAlone   tableThen = "retry under -target"
+	backAndForth   tableThen = "revert that stops at depends_on, and forward"
 )
 
-// tableWorld is one side of the switches that bear on a deployment.
+// tableWorld is one side of the switches that bear on a deployment: the stand-in's, and the call's.
 type tableWorld struct {
 	name    string
 	options fakearm.Options
+	off     bool // the call has deployments_enabled = false from the start
 }
 
 var (
-	keeps = tableWorld{"keeps", protectedAtOnce}
-	drops = tableWorld{"drops", fakearm.Options{ProtectionStates: protectedAtOnce.ProtectionStates, PutDropsOmitted: true, FailedUpgrade: fakearm.MovesBoth}}
-	stays = tableWorld{"stays", fakearm.Options{ProtectionStates: protectedAtOnce.ProtectionStates, FailedUpgrade: fakearm.MovesNeither}}
+	keeps = tableWorld{name: "keeps", options: protectedAtOnce}
+	drops = tableWorld{name: "drops", options: fakearm.Options{ProtectionStates: protectedAtOnce.ProtectionStates, PutDropsOmitted: true, FailedUpgrade: fakearm.MovesBoth}}
+	stays = tableWorld{name: "stays", options: fakearm.Options{ProtectionStates: protectedAtOnce.ProtectionStates, FailedUpgrade: fakearm.MovesNeither}}
+	wipes = tableWorld{name: "wipes", options: fakearm.Options{EmptyMapWipes: true}}
+
+	// The identity has no rights on deployments. In the second, the author sets the switch once an error names it.
+	off      = tableWorld{name: "switched off", options: noDeployments, off: true}
+	noRights = tableWorld{name: "no rights", options: noDeployments}
 )
 
 // tableRow is one history.
@@ -127,6 +136,12 @@ func (r tableRow) playsAPart() bool {
 		!isPlainThen && (r.fault != refused && r.fault != storedAndFailed || !slices.Contains([]touch{aValue, aSecretsValue, theRelease, aMember}, touches)),
 		!isPlainThen && r.then != growsThePool && r.subject.update == "":
 		return false
+	case touches == theLastSecret || r.world.name == wipes.name:
+		return touches == theLastSecret && r.world.name == wipes.name && r.fault == storedAndFailed && isPlainThen
+	case r.then == backAndForth:
+		return r.subject.isExtension && touches == theRelease && r.fault == storedAndFailed && r.world.name == keeps.name
+	case r.world.options.Permits != nil:
+		return r.playsWithoutRights()
 	case r.world.name == stays.name:
 		return r.subject.isExtension && isPlainThen && touches == theRelease && r.fault == storedAndFailed
 	case r.world.name == drops.name:
@@ -135,33 +150,56 @@ func (r tableRow) playsAPart() bool {
 	return true
 }
 
+// With no rights, a change of release meets no fault but the denial. With the switch off it never leaves the plan.
+func (r tableRow) playsWithoutRights() bool {
+	touches := r.edit.touches
+	switch {
+	case r.subject.update == "", r.then != retried && r.then != reverted, touches.hasAny(aSecretsKey | aMember | anImport), r.edit.name == "key added":
+		return false
+	case touches == theRelease, touches.hasAny(theRelease) && r.world.off:
+		return r.fault == denied
+	}
+	return r.fault == refused || r.fault == storedAndFailed && !touches.hasAny(theRelease)
+}
+
+// start is the same for the rows that differ only in what the author does next.
+func (r tableRow) start() string {
+	return fmt.Sprintf("%s/%s/%s/%s/depends_on=%t", r.subject.name, r.edit.name, r.fault, r.world.name, r.hasDependsOn())
+}
+
+func (r tableRow) hasDependsOn() bool { return r.then == growsThePool || r.then == backAndForth }
+
 func (r tableRow) deploys() bool {
 	return r.edit.touches.hasAny(r.subject.deploys) || r.fault == storedAndFailed
 }
 
-// limit gives words of the README's limits if the row is one, and is expected to fail.
-func (r tableRow) limit() string {
+// limit gives words of the docs' limits if the row is one, and how its verdict must start.
+func (r tableRow) limit() (words string, verdict wrong) {
 	touches, isFlux := r.edit.touches, r.subject.name == "flux"
 	switch {
 	case r.then == unknownSetting && r.fault == storedAndFailed && touches == aValue,
 		r.then == unknownSecret && touches == aSecretsValue,
 		isFlux && r.then == unknownSetting && touches == aSecretsValue,
 		isFlux && r.then == unknownSecret && r.fault == storedAndFailed && touches == aValue:
-		return "unknown at plan in the next apply"
+		return "unknown at plan in the next apply", wronglyGreen
 	case isFlux && touches.hasAny(aSecret) && r.fault == targeted && r.then == retried:
-		return "may refuse a plan although the credentials arrived"
+		return "may refuse a plan although the credentials arrived", wronglyRed
 	case r.subject.name == "backup" && touches.hasAny(aSetting) && r.fault == noRefresh && r.then == reverted:
-		return "under `-refresh=false`"
+		return "under `-refresh=false`", wronglyGreen
+	case touches == theLastSecret && r.then == retried:
+		return "the removal of the last secret", wronglyGreen
+	case r.then == backAndForth:
+		return "whose rollback never started", wronglyGreen
 	}
-	return ""
+	return "", ""
 }
 
 func tableRows() (rows []tableRow) {
 	for _, subject := range tableSubjects {
 		for _, edit := range tableEdits {
 			for _, fault := range []tableFault{refused, storedAndFailed, denied, neighbour, upstream, targeted, noRefresh} {
-				for _, then := range []tableThen{retried, reverted, editedAgain, growsThePool, unknownSetting, unknownSecret, newMark, retriedAlone} {
-					for _, world := range []tableWorld{keeps, drops, stays} {
+				for _, then := range []tableThen{retried, reverted, editedAgain, growsThePool, unknownSetting, unknownSecret, newMark, retriedAlone, backAndForth} {
+					for _, world := range []tableWorld{keeps, drops, stays, wipes, off, noRights} {
 						if row := (tableRow{subject, edit, fault, then, world}); row.playsAPart() {
 							rows = append(rows, row)
 						}
@@ -182,6 +220,8 @@ root/key removed/stored and failed/revert/keeps
 root/import after trying/refused/retry/keeps
 root/secret renamed/refused/retry/keeps
 root/release/no refresh/revert/keeps
+root/import/refused/revert/keeps
+root/release and rotated/refused/retry/no rights
 multi-cluster/value/targeted/retry/keeps
 multi-cluster/override taken back/refused/retry/keeps
 multi-cluster/import/refused/retry/keeps

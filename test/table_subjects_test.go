@@ -22,6 +22,7 @@ type wish struct {
 
 	// What the step of an error adds.
 	Resend int
+	Off    bool // deployments_enabled = false
 }
 
 func firstWish() wish {
@@ -94,7 +95,7 @@ func configurationID(member string) string {
 
 var tableSubjects = []tableSubject{
 	{
-		name: "root", folder: ".", takes: aSetting | aSecretsKey | aSecretsValue | theRelease | anImport, deploys: theRelease,
+		name: "root", folder: ".", takes: aSetting | aSecretsKey | aSecretsValue | theLastSecret | theRelease | anImport, deploys: theRelease,
 		update: http.MethodPatch, isExtension: true, id: fluxOn, made: madeExtension,
 		addresses: func(w wish) []string { return slices.Delete(w.addresses("%s."+extensionAddress), 1, 2) },
 		call: func(s *stack, w wish) calls {

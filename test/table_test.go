@@ -28,41 +28,64 @@ func TestEveryEditAgainstEveryFault(t *testing.T) {
 	rows := tableRows()
 	rand.New(rand.NewPCG(*tableSeed, 0)).Shuffle(len(rows), func(i, j int) { rows[i], rows[j] = rows[j], rows[i] })
 	var always []string
+	byStart := map[string][]tableRow{}
 	for i, row := range rows {
 		if slices.Contains(alwaysSampled, row.String()) {
 			always = append(always, row.String())
 		} else if *tableSample > 0 && i >= *tableSample || *useEngine && !row.deploys() {
 			continue
 		}
-		parallel(t, row.String(), func(t *testing.T) {
-			needsProviderOf(t, row.subject.folder)
-			h := &tableHistory{stack: newStack(t, row.world.options), t: t, tableRow: row}
-			if verdict := h.judge(); row.limit() == "" {
-				require.Empty(t, verdict)
-			} else {
-				require.NotEmpty(t, verdict, "this limit is closed: take it out of the table and the README")
-				require.Contains(t, unwrap(read(t, "README.md")), row.limit())
+		byStart[row.start()] = append(byStart[row.start()], row)
+	}
+	require.ElementsMatch(t, alwaysSampled, always)
+
+	// Rows that start alike share the applies up to the fault.
+	for start, rows := range byStart {
+		parallel(t, start, func(t *testing.T) {
+			needsProviderOf(t, rows[0].subject.folder)
+			shared := tableHistory{stack: newStack(t, rows[0].world.options), t: t, tableRow: rows[0]}
+			require.Empty(t, judgement(shared.begin))
+			state, restore := shared.read("terraform.tfstate"), shared.azure.Snapshot()
+			for _, row := range rows {
+				t.Run(string(row.then), func(t *testing.T) {
+					h := shared
+					h.stack.t, h.t, h.tableRow, h.wish, h.before = t, t, row, shared.wish.after(), shared.before.after()
+					h.write("terraform.tfstate", state)
+					restore()
+					verdict := judgement(h.goOn)
+					if words, expected := row.limit(); words == "" {
+						require.Empty(t, verdict)
+					} else {
+						require.Regexp(t, "^"+string(expected), verdict, "if this limit is closed, take it out of the table and the README")
+						require.Contains(t, unwrap(read(t, "README.md")), words)
+					}
+				})
 			}
 		})
 	}
-	require.ElementsMatch(t, alwaysSampled, always)
 }
 
 // tableHistory is one row as it unfolds.
 type tableHistory struct {
 	*stack
 	tableRow
-	t        *testing.T
-	wish     wish
-	mayGo    string    // the member that the author has taken out
-	upstream string    // the input of a record that stands for the cluster and its node pool
-	rewrites tableThen // what the next apply changes in the text of the call
+	t            *testing.T
+	wish, before wish
+	doubted      bool      // an apply has said that the last one did not finish
+	mayGo        string    // the member that the author has taken out
+	upstream     string    // the input of a record that stands for the cluster and its node pool
+	rewrites     tableThen // what the next apply changes in the text of the call
 }
 
 // wrong ends a history in which an apply was green or red against what Azure holds.
 type wrong string
 
-func (h *tableHistory) judge() (verdict wrong) {
+const (
+	wronglyGreen wrong = "a green apply, but "
+	wronglyRed   wrong = "a red apply, but Azure is healthy and holds the call: "
+)
+
+func judgement(steps func()) (verdict wrong) {
 	defer func() {
 		switch ended := recover().(type) {
 		case nil:
@@ -72,16 +95,17 @@ func (h *tableHistory) judge() (verdict wrong) {
 			panic(ended)
 		}
 	}()
-	h.unfold()
+	steps()
 	return ""
 }
 
-func (h *tableHistory) unfold() {
-	before := firstWish().after(h.edit.before)
-	h.wish = before
+// begin installs, and applies the edit with the fault.
+func (h *tableHistory) begin() {
+	h.before = firstWish().after(h.edit.before, func(w *wish) { w.Off = h.world.off })
+	h.wish = h.before
 	require.Empty(h.t, h.attempt())
 
-	h.wish = before.after(h.edit.change)
+	h.wish = h.before.after(h.edit.change)
 	if h.wish.Imported {
 		h.subject.made(h.stack)
 	}
@@ -90,16 +114,24 @@ func (h *tableHistory) unfold() {
 		require.Contains(h.t, h.attempt(), "already exists")
 		h.wish.Imported = true
 	}
-	before.Joined = before.Joined || h.fault == neighbour
+	h.before.Joined = h.before.Joined || h.fault == neighbour
 	h.meetFault()
+}
 
+// goOn does what the author does next, and then follows the errors.
+func (h *tableHistory) goOn() {
 	var flags []string
 	switch h.upstream, h.rewrites = "repaired", h.then; h.then {
 	case reverted:
-		if h.wish.Joined && !before.Joined {
+		if h.wish.Joined && !h.before.Joined {
 			h.mayGo = h.subject.id("third")
 		}
-		h.wish = before
+		h.wish = h.before
+	case backAndForth:
+		forward := h.wish
+		h.wish, h.upstream = h.before, "broken"
+		require.Contains(h.t, h.attempt(), "injected fault")
+		h.wish, h.upstream = forward, "repaired"
 	case editedAgain:
 		h.wish.Settings["c"] = "2"
 	case retriedAlone:
@@ -144,6 +176,10 @@ func (h *tableHistory) meetFault() {
 		write.Failure = "injected fault"
 		h.azure.Inject(write)
 	case denied:
+		if h.world.options.Permits != nil {
+			require.Contains(h.t, h.attempt(), "deployments_enabled")
+			return
+		}
 		h.azure.Inject(fakearm.Fault{Method: http.MethodPost, Path: "/deployments/", Status: http.StatusForbidden})
 	case neighbour:
 		h.wish.Joined = true
@@ -179,11 +215,13 @@ func (h *tableHistory) describe() {
 				call[name] = strings.ReplaceAll(text, `"c":"1"`, `"c":sensitive("1")`)
 			}
 		}
-		if h.then == growsThePool {
+		if h.wish.Off {
+			maps.Copy(call, switchedOff)
+		}
+		if h.hasDependsOn() {
 			call["depends_on"] = "[terraform_data.upstream]"
 		}
 	}
-	h.call(all)
 	h.write("main_override.tf", sensitiveOutputs(slices.Collect(maps.Keys(all))...))
 	h.write("upstream.tf", `resource "terraform_data" "upstream" {
 		input = `+quote(h.upstream)+`
@@ -199,6 +237,7 @@ func (h *tableHistory) describe() {
 		addresses := h.subject.addresses(h.wish)
 		h.write("import.tf", importBlock(addresses[len(addresses)-1], h.subject.id("third")))
 	}
+	h.call(all)
 }
 
 // attempt applies the wish, and returns the errors. It checks that nothing was deleted, and after a whole green apply what Azure holds.
@@ -211,13 +250,19 @@ func (h *tableHistory) attempt(flags ...string) string {
 			require.Equal(h.t, h.mayGo, write.Path, "a DELETE that nobody ordered")
 		}
 	}
+	h.doubted = h.doubted || strings.Contains(printed, "did not finish")
 	if err != nil {
 		_, errors, _ := strings.Cut(printed, "Error:")
 		require.NotEmpty(h.t, errors, printed)
 		return errors
 	}
 	if differs := h.difference(); differs != "" && !strings.Contains(strings.Join(flags, " "), "-target") {
-		panic(wrong("a green apply, but " + differs))
+		// With the switch off, the module only says that it has a doubt.
+		if h.wish.Off && h.doubted && h.fault == storedAndFailed && !h.edit.touches.hasAny(aSecret) {
+			h.doubted = false
+			return mayBeFailed
+		}
+		panic(wronglyGreen + wrong(differs))
 	}
 	return ""
 }
@@ -233,6 +278,8 @@ func (h *tableHistory) difference() string {
 	return ""
 }
 
+const mayBeFailed = "the extension may be Failed"
+
 var keptKeys = regexp.MustCompile(`they still take effect: (\w+)`)
 
 // recover applies until the apply is green, and takes the one step that each error names.
@@ -242,15 +289,24 @@ func (h *tableHistory) recover() {
 	for failure := h.attempt(); failure != ""; failure = h.attempt() {
 		var step string
 		switch {
+		case strings.Contains(failure, "AuthorizationFailed") && strings.Contains(failure, switchStep):
+			step, h.wish.Off, h.wish.Resend = "switch off", true, 0
 		case h.difference() == "":
-			panic(wrong("a red apply, but Azure is healthy and holds the call: " + failure))
+			panic(wronglyRed + wrong(failure))
+		case printedCommand.MatchString(failure):
+			step = "update by hand"
+			h.updatesByHand(failure)
+		case failure == mayBeFailed:
+			step, h.wish.Settings["c"] = "change a setting", "3"
+		case h.subject.isExtension && strings.Contains(failure, "[unsent_secret]"):
+			step, h.wish.Secrets[secretKey] = "rotate again", secretValue+"-3"
 		case strings.Contains(failure, "already exists"):
 			step, h.wish.Imported = "import", true
 			h.wish.Resend++
 		case strings.Contains(failure, cannotRead) && strings.Contains(failure, resendStep), strings.Contains(failure, "[unsent_secret]"):
 			step = "send again"
 			h.wish.Resend++
-		case keptKeys.MatchString(failure) && !slices.Contains(steps, "drop the key"):
+		case keptKeys.MatchString(failure) && !h.wish.Off && !slices.Contains(steps, "drop the key"):
 			step = "drop the key"
 			h.wish.Resend++
 		case keptKeys.MatchString(failure):
@@ -271,7 +327,7 @@ var (
 
 // freshInstall gives what the stand-in holds after a first apply of the wish.
 func (h *tableHistory) freshInstall() map[string]string {
-	w := h.wish.after(func(w *wish) { w.Imported = false })
+	w := h.wish.after(func(w *wish) { w.Imported, w.Off = false, false })
 	if h.subject.update != http.MethodPut { // only Flux's step changes what is sent
 		w.Resend = 0
 	}
