@@ -109,7 +109,7 @@ func TestAnAliasedProviderCanBePassedToEveryModule(t *testing.T) {
 // exactly names, for each input of type any, the module and the variable that declare its exact type.
 var exactly = map[string]string{
 	"checks":            "report checks",
-	"clusters":          "types clusters",
+	"clusters":          "multi-cluster/types clusters",
 	"configurations":    "flux-types configurations",
 	"contents":          "backup/contents contents",
 	"root_application":  "argocd/types root_application",

@@ -209,7 +209,7 @@ func asMultiCluster(values args, perCluster bool) args {
 // multiClusterSays runs the validations of modules/multi-cluster, and those of its clusters' exact type.
 func multiClusterSays(t *testing.T, values args) string {
 	t.Helper()
-	return console(t, multiClusterModule, values) + " " + console(t, "modules/internal/types", args{"clusters": values["clusters"]})
+	return console(t, multiClusterModule, values) + " " + console(t, multiClusterModule+"/types", args{"clusters": values["clusters"]})
 }
 
 // perClusterRules gives, by how a root fixture's name starts, words from the rule that must refuse the same fault in one cluster or ring.

@@ -1,7 +1,7 @@
 # One extension on each cluster, all in one resource, which plans faster than a call for each.
 
 module "types" {
-  source   = "../internal/types"
+  source   = "./types"
   clusters = var.clusters
 }
 

@@ -29,7 +29,7 @@ var typesOf = map[string][]exact{
 	"modules/dapr":               {checks},
 	"modules/flux":               {configurations, identity, checks},
 	"modules/flux-configuration": {{"git, oci, key_vault_credentials, kustomizations", configurations.file, configurations.variable}, checks},
-	"modules/multi-cluster":      {{"clusters", "internal/types/variables_clusters.tf", "clusters"}, checks},
+	"modules/multi-cluster":      {{"clusters", "multi-cluster/types/variables.tf", "clusters"}, checks},
 }
 
 // withTypes returns a README with the types after all that terraform-docs writes.

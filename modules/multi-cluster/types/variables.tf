@@ -1,5 +1,5 @@
 variable "clusters" {
-  description = "See modules/multi-cluster."
+  description = "See ../README.md."
   type = map(object({
     cluster_id             = string
     ring                   = optional(string)
