@@ -82,7 +82,7 @@ locals {
 # One sensitive value, such as a certificate from kube_config, hides the whole text in a plan. This record shows the inputs one by one.
 # They are not its input, because a plan prints a record's old output, which keeps no mark.
 resource "terraform_data" "objects" {
-  count = local.has_had.objects ? 1 : 0
+  count = module.once.had.objects ? 1 : 0
 
   triggers_replace = { target_clusters = local.targets, this_cluster = module.types.this_cluster, root_application = local.root }
 }

@@ -15,7 +15,7 @@ locals {
 
   # A pod label would have the webhook mount the token, but its value "true" may reach Helm as a boolean.
   target_settings = merge([
-    for component in local.has_had.targets ? local.deployers : [] : {
+    for component in module.once.had.targets ? local.deployers : [] : {
       "${component}.serviceAccount.name"                                          = local.service_accounts[component]
       "${component}.volumes[0].name"                                              = local.token_volume
       "${component}.volumes[0].projected.sources[0].serviceAccountToken.audience" = "api://AzureADTokenExchange"

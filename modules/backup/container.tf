@@ -1,5 +1,7 @@
 # The storage container holds the recovery points. It is a setting of the extension, so the provider would change it by an
 # ordinary update, and a plan cannot read Azure's value. Two records remember it.
+#
+# Dapr's records follow the call, which suits settings that a reinstall may change. These must hold through a reinstall too.
 
 locals {
   container = lower(join("/", compact([for key in ["config.storageAccount", "bucket"] : merge(local.derived, var.configuration_settings)["configuration.backupStorageLocation.${key}"]])))

@@ -20,6 +20,7 @@ locals {
 
 # A small call has an upgrade record for each cluster from the start. A large one gets them with its first upgrade, and this
 # record remembers that: its input is fixed when it is created, and a plan that upgrades a large call creates it anew.
+# It is not ../internal/once, because an operator's -replace must be able to reset it.
 resource "terraform_data" "tracked" {
   input            = !local.large || length(local.upgrading) > 0
   triggers_replace = substr(local.large && length(local.upgrading) > 0 ? timestamp() : "", 0, 0)
