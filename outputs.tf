@@ -160,7 +160,7 @@ output "findings" {
 
 output "arm_resource_type" {
   description = "ARM type of an extension, for Azure Policy and Resource Graph."
-  value       = "Microsoft.KubernetesConfiguration/extensions"
+  value       = yamldecode(file("${path.module}/modules/internal/kinds.yaml")).extension.type
 }
 
 output "required_resource_provider" {

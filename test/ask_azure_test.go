@@ -189,7 +189,7 @@ func TestMicrosoftsEngineReadsAThousandClusters(t *testing.T) {
 	}
 	s.azure.Edit(ids[999], func(p *fakearm.Properties) { p.State = "Failed" })
 	s.call(calls{"read": {
-		"source": `"../modules/internal/deployment"`, "located_by": "[]", "kind": `{ type = "Microsoft.KubernetesConfiguration/extensions", api_version = "2024-11-01" }`,
+		"source": `"../modules/internal/deployment"`, "located_by": "[]", "kind": `"extension"`,
 		"reads": `[{ record = "1", location = "westeurope", ids = ` + jsonText(t, ids) + " }]",
 	}})
 	assert.Equal(t, 1, strings.Count(s.stops(cannotRead, ids[999]), "Error:"))

@@ -105,7 +105,7 @@ locals {
 module "deployment" {
   source = "../internal/deployment"
 
-  kind       = { type = "Microsoft.DataProtection/backupVaults/backupInstances", api_version = local.api_version }
+  kind       = "backup_instance"
   located_by = [module.extension.cluster_id]
 
   parameters = {

@@ -1,7 +1,7 @@
 # The ARM expressions and the parameters of the deployment in update.tf.
 
 locals {
-  api_version = "2025-07-01"
+  api_version = yamldecode(file("${path.module}/../internal/kinds.yaml")).backup_instance.api_version
   in_azure    = "reference(parameters('id'), '${local.api_version}')"
 
   # The template starts from what Azure holds, and leaves out what the Azure CLI leaves out: the status, and what is empty.

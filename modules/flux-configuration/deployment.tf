@@ -35,7 +35,7 @@ resource "terraform_data" "contents" {
 }
 
 locals {
-  api_version = "2025-04-01"
+  kind = yamldecode(file("${path.module}/../internal/kinds.yaml")).flux_configuration
 
   # The provider's own limit is three hours.
   waits_long = timecmp(timeadd(plantimestamp(), lower(var.wait_for_sync)), timeadd(plantimestamp(), "2h30m")) > 0
@@ -47,14 +47,14 @@ locals {
 module "deployment" {
   source = "../internal/deployment"
 
-  kind       = { type = "Microsoft.KubernetesConfiguration/fluxConfigurations", api_version = local.api_version }
+  kind       = "flux_configuration"
   located_by = [local.cluster_id]
   timeout    = local.waits_long ? "${lower(var.wait_for_sync)}30m" : null # Terraform adds the two up
   parameters = { this = jsonencode(merge(local.secret, { properties = { value = local.properties }, app = { value = local.app_settings } })) }
 
   targets = {
     for since in local.record_is_unknown ? [] : terraform_data.contents.input[*] : "this" => {
-      id       = "${local.held.cluster_id}/providers/Microsoft.KubernetesConfiguration/fluxConfigurations/${local.held.name}${substr(local.held.id, 0, 0)}" # a mock provider makes up its own
+      id       = "${local.held.cluster_id}/providers/${local.kind.type}/${local.held.name}${substr(local.held.id, 0, 0)}" # a mock provider makes up its own
       record   = since
       title    = "${local.id_parts[8]} ${nonsensitive(issensitive(var.name) ? "sensitive" : var.name)}"
       location = var.location

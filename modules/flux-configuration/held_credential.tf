@@ -17,6 +17,6 @@ locals {
 
   # ARM refuses to read a Failed configuration, so the template looks only if there may be something to find.
   looks_first    = local.may_hold_credential && !local.may_drop_it
-  held_secrets   = "tryGet(reference(parameters('id'), '${local.api_version}'), 'configurationProtectedSettings')"
+  held_secrets   = "tryGet(reference(parameters('id'), '${local.kind.api_version}'), 'configurationProtectedSettings')"
   without_secret = local.looks_first ? "if(empty(${local.held_secrets}), parameters('properties'), fail('${local.would_wipe}'))" : "parameters('properties')"
 }

@@ -34,7 +34,7 @@ module "resend" {
   }
 
   read = {
-    kind     = { type = "Microsoft.KubernetesConfiguration/fluxConfigurations", api_version = "2025-04-01" }
+    kind     = "flux_configuration"
     location = try(var.upgrade.location, null)
   }
 }

@@ -39,7 +39,7 @@ module "resend" {
   deployments_enabled = var.deployments_enabled
 
   read = {
-    kind     = { type = "Microsoft.KubernetesConfiguration/extensions", api_version = "2024-11-01" }
+    kind     = "extension"
     location = local.location
     after    = jsonencode(module.upgrade.versions)
   }

@@ -2,6 +2,8 @@
 # only its entry in the history. The resource-group variant would delete what it deployed.
 
 locals {
+  kind = yamldecode(file("${path.module}/../kinds.yaml"))[var.kind]
+
   times = { for label, target in var.targets : label => split(" ", target.record)[0] }
 
   # Until its next refresh, the state shows what Azure held before the last deployment. So a return to that is sent whatever the state shows.
@@ -12,10 +14,10 @@ locals {
   ids = { for label, target in var.targets : label => nonsensitive(target.id) }
 
   # "/subscriptions/2/resourceGroups/4/providers/6/7/8", and then "/providers/10/11/12" below a cluster, or "/9/10" in a vault.
-  is_below_cluster = startswith(var.kind.type, "Microsoft.KubernetesConfiguration/")
+  is_below_cluster = startswith(local.kind.type, "Microsoft.KubernetesConfiguration/")
   parts            = { for label, id in local.ids : label => split("/", id) }
 
-  nested_names = { for label, id in local.ids : label => "aks-${lower(basename(var.kind.type))}-${substr(sha1(lower(id)), 0, 12)}" }
+  nested_names = { for label, id in local.ids : label => "aks-${lower(basename(local.kind.type))}-${substr(sha1(lower(id)), 0, 12)}" }
 
   # The name is what a reviewer reads. It ends in the plan's time, so that a retry does not meet its failed attempt.
   planned = formatdate("YYYYMMDDhhmmss", plantimestamp())

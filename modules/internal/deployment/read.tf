@@ -12,7 +12,7 @@ locals {
 resource "azurerm_subscription_template_deployment" "read" { # The last apply did not finish. If Azure names a Failed extension, correct its settings or give upgrade.resend a new text, which can overwrite secrets that were set outside Terraform. For a Failed Flux configuration, edit it. For a 403, grant rights on deployments, or check with az k8s-extension show and set deployments_enabled = false.
   for_each = local.batches
 
-  name     = "health-of-${lower(basename(var.kind.type))}-${substr(sha1(lower(each.value.ids[0])), 0, 12)}-${local.planned}"
+  name     = "health-of-${lower(basename(local.kind.type))}-${substr(sha1(lower(each.value.ids[0])), 0, 12)}-${local.planned}"
   location = each.value.location == null ? local.home : each.value.location
 
   # Sensitive only to keep plans short.
@@ -24,7 +24,7 @@ resource "azurerm_subscription_template_deployment" "read" { # The last apply di
     resources      = []
 
     outputs = {
-      healthy = { type = "int", value = "[length(createArray(${join(", ", [for i, _ in each.value.ids : "reference(parameters('ids')[${i}], '${var.kind.api_version}')"])}))]" }
+      healthy = { type = "int", value = "[length(createArray(${join(", ", [for i, _ in each.value.ids : "reference(parameters('ids')[${i}], '${local.kind.api_version}')"])}))]" }
     }
   }))
 

@@ -20,10 +20,10 @@ locals {
 
       resources = concat([
         for first in target.prerequisite[*] :
-        { type = first.type, apiVersion = var.kind.api_version, name = "[parameters('prerequisiteName')]", properties = "[parameters('prerequisite')]" }
+        { type = first.type, apiVersion = local.kind.api_version, name = "[parameters('prerequisiteName')]", properties = "[parameters('prerequisite')]" }
         ], [merge(
           { for _ in target.prerequisite[*] : "dependsOn" => ["[parameters('prerequisiteId')]"] },
-          { type = var.kind.type, apiVersion = var.kind.api_version, name = "[parameters('name')]" },
+          { type = local.kind.type, apiVersion = local.kind.api_version, name = "[parameters('name')]" },
           local.is_below_cluster ? { scope = "[parameters('parent')]" } : {},
           { for member, _ in target.members : member => "[parameters('${member}')]" },
       )])

@@ -1,6 +1,6 @@
 variable "kind" {
-  description = "What to PUT or read: ARM's whole type, such as Microsoft.KubernetesConfiguration/extensions."
-  type        = object({ type = string, api_version = string })
+  description = "What to PUT or read: a key of ../kinds.yaml."
+  type        = string
   nullable    = false
 }
 

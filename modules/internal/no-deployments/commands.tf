@@ -1,6 +1,8 @@
 # The commands that change a release with rights on the cluster alone.
 
 locals {
+  kind = yamldecode(file("${path.module}/../kinds.yaml")).extension
+
   # What a command needs of each extension. A sensitive value is left to the reader.
   words = [
     for e in var.behind : {
@@ -29,7 +31,7 @@ locals {
   patches = [
     for i, w in local.words : join("", [
       "az rest --method patch --url '/subscriptions/${w.subscription}/resourceGroups/${w.group}/providers/Microsoft.ContainerService",
-      "/managedClusters/${w.cluster}/providers/Microsoft.KubernetesConfiguration/extensions/${w.name}?api-version=2024-11-01'",
+      "/managedClusters/${w.cluster}/providers/${local.kind.type}/${w.name}?api-version=${local.kind.api_version}'",
       " --body '{\"properties\": {\"autoUpgradeMinorVersion\": false, \"version\": \"${w.release}\"}}'",
     ])
   ]

@@ -49,8 +49,8 @@ variable "deployments_enabled" {
 }
 
 variable "read" {
-  description = "For the deployment that asks Azure: the targets' `kind`, its `location` or null, and any text that is known only `after` the other deployments."
-  type        = object({ kind = object({ type = string, api_version = string }), location = string, after = optional(string) })
+  description = "For the deployment that asks Azure: the targets' `kind` in ../kinds.yaml, its `location` or null, and any text that is known only `after` the other deployments."
+  type        = object({ kind = string, location = string, after = optional(string) })
   nullable    = false
 }
 

@@ -2,8 +2,8 @@
 # contains() on an object, so these compare lists of keys.
 
 locals {
-  api_version = "2024-11-01"
-  held        = "reference(parameters('id'), '${local.api_version}')"
+  kind = yamldecode(file("${path.module}/../kinds.yaml")).extension
+  held = "reference(parameters('id'), '${local.kind.api_version}')"
 
   keys_outside_the_call = {
     for map in ["configurationSettings", "configurationProtectedSettings"] : map => format(

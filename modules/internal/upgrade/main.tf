@@ -58,13 +58,13 @@ locals {
 module "deployment" {
   source = "../deployment"
 
-  kind       = { type = "Microsoft.KubernetesConfiguration/extensions", api_version = local.api_version }
+  kind       = "extension"
   located_by = var.cluster_ids
   timeout    = var.timeout
 
   targets = {
     for label, e in var.extensions : label => {
-      id       = "${e.held.cluster_id}/providers/Microsoft.KubernetesConfiguration/extensions/${e.held.name}${substr(e.held.id, 0, 0)}" # a mock provider makes up its own
+      id       = "${e.held.cluster_id}/providers/${local.kind.type}/${e.held.name}${substr(e.held.id, 0, 0)}" # a mock provider makes up its own
       record   = regex("^\\S+(?: from \\S+)?", e.record)
       asked    = coalesce(e.pin, e.train)
       title    = "${basename(e.held.cluster_id)} ${nonsensitive(issensitive(local.changes[label]) ? "sensitive" : local.changes[label])}"
