@@ -67,7 +67,7 @@ module "extension" {
   configuration_settings           = local.settings
   configuration_protected_settings = var.configuration_protected_settings
 
-  timeouts            = [var.timeouts, terraform_data.rules.id][0] # waits for the record, as depends_on would without deferring the module's reads
+  timeouts            = [var.timeouts, terraform_data.rules.id][0] # see "Waiting for a record" in docs/internals.md
   deployments_enabled = var.deployments_enabled
   prevent_replacement = var.prevent_replacement
   adopting            = var.adopting

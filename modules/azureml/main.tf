@@ -82,11 +82,9 @@ module "extension" {
   configuration_settings           = local.settings
   configuration_protected_settings = local.protected_settings
 
-  timeouts            = var.timeouts
+  timeouts            = [var.timeouts, terraform_data.rules.id][0] # see "Waiting for a record" in docs/internals.md
   deployments_enabled = var.deployments_enabled
   prevent_replacement = var.prevent_replacement
   adopting            = var.adopting
   checks              = var.checks
-
-  depends_on = [terraform_data.rules]
 }
