@@ -12,6 +12,20 @@ locals {
   )
   is_unknown = { for field, value in local.asked : field => can([index([], value), true][1]) }
   fixed      = { for field, value in local.asked : field => local.is_unknown[field] ? "(unknown until apply)" : value }
+
+  # The messages of the conditions in main.tf.
+  refusals = {
+    differs = <<-EOT
+      The extension in Azure differs from the call, and only a reinstall could change that.
+      %s
+      To keep it, give the call Azure's value. If a value is unknown, first apply what it comes from, with -target.
+      To reinstall it and lose what it holds, apply with -replace='<call>.azurerm_kubernetes_cluster_extension.this'. In a ready module, <call> ends in .module.extension. A new name, cluster or type also passes with prevent_replacement = false.
+      In a ready module, that switch also replaces what belongs to the old one: Flux's configurations, or Backup's roles and, for a new cluster, its instance, first policy and trusted access. For Backup, follow "Replace a running cluster" in its README instead, or "Restore" if the cluster was lost.
+    EOT
+
+    release_is_unknown = "release is unknown until apply, so the plan cannot tell whether to upgrade the extension. Write it as a literal or a variable, or first apply what it comes from, with -target."
+    not_adopted        = "The extension would be installed or reinstalled, and adopting is on. Check the address and the ID in your import or moved block."
+  }
 }
 
 # Follows the name, the cluster and the type. A new namespace or plan may be the one that Azure already holds.
