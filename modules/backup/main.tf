@@ -19,23 +19,7 @@ resource "terraform_data" "tenant" {
   }
 }
 
-# Each ID is rebuilt from its parts, since the provider refuses another letter case.
 locals {
-  storage              = split("/", var.storage_container_id)
-  storage_account      = lower(local.storage[8])
-  storage_container    = lower(local.storage[12])
-  storage_account_id   = "/subscriptions/${local.storage[2]}/resourceGroups/${local.storage[4]}/providers/Microsoft.Storage/storageAccounts/${local.storage_account}"
-  storage_container_id = "${local.storage_account_id}/blobServices/default/containers/${local.storage_container}"
-
-  vault    = split("/", var.vault.id)
-  vault_id = "/subscriptions/${local.vault[2]}/resourceGroups/${local.vault[4]}/providers/Microsoft.DataProtection/backupVaults/${local.vault[8]}"
-
-  # "id != null" would be unknown for an unknown ID.
-  given_groups       = { own = var.snapshot_resource_group_id, source = var.source_snapshot_resource_group_id }
-  has_group          = { for whose, id in local.given_groups : whose => can([lower(id), true][1]) }
-  snapshot_groups    = { for whose, id in local.given_groups : whose => split("/", id) if local.has_group[whose] }
-  snapshot_group_ids = { for whose, parts in local.snapshot_groups : whose => "/subscriptions/${parts[2]}/resourceGroups/${parts[4]}" }
-
   # The short keys in Microsoft's examples are aliases that only the Azure CLI knows.
   derived = {
     "configuration.backupStorageLocation.bucket"                   = local.storage_container

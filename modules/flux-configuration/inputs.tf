@@ -1,6 +1,10 @@
-# Gives the inputs their exact types, and finds what is wrong with them.
+# Gives the inputs their exact types.
 
 locals {
+  # The ID is rebuilt from its parts because Azure prints "resourcegroups", which the provider refuses.
+  id_parts   = split("/", var.cluster_id)
+  cluster_id = "/subscriptions/${local.id_parts[2]}/resourceGroups/${local.id_parts[4]}/providers/Microsoft.ContainerService/managedClusters/${local.id_parts[8]}"
+
   # For messages and keys, which must be known at plan.
   label = can([index([], var.name), true][1]) ? "unknown-until-apply" : nonsensitive(var.name)
 }
@@ -30,13 +34,4 @@ module "configurations" {
 locals {
   # Every input in its exact type. A source or credential that is absent is null.
   c = module.configurations.configurations[local.label]
-}
-
-module "report" {
-  source = "../internal/report"
-
-  name     = "Flux (configuration ${local.label})"
-  clusters = [local.id_parts[8]]
-  checks   = var.checks
-  findings = module.configurations.findings
 }

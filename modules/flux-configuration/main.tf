@@ -2,10 +2,6 @@
 # and deletes the configuration, and a deployment sends what the configuration really holds.
 
 locals {
-  # The ID is rebuilt from its parts because Azure prints "resourcegroups", which the provider refuses.
-  id_parts   = split("/", var.cluster_id)
-  cluster_id = "/subscriptions/${local.id_parts[2]}/resourceGroups/${local.id_parts[4]}/providers/Microsoft.ContainerService/managedClusters/${local.id_parts[8]}"
-
   placeholder_url = "https://placeholder.invalid/until-the-deployment"
 }
 

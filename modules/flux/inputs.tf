@@ -1,4 +1,4 @@
-# Gives the inputs their exact types, and finds what is wrong with them.
+# Gives the inputs their exact types.
 
 module "configurations" {
   source = "../internal/flux-configurations"
@@ -24,23 +24,4 @@ locals {
     }) : name => fields if can([fields[0], true][1])
   }
   credentials = { for name, fields in local.given : name => { for field in fields : field => var.credentials[name][field] } }
-}
-
-module "inputs" {
-  source = "../internal/inputs"
-
-  objects = [{ at = "workload_identity.", given = var.workload_identity, fields = module.identity.fields }]
-  texts = flatten([
-    # None, if the whole map is unknown at plan.
-    for name in can([index([], length(local.given)), true][1]) ? [] : keys(local.given) : [
-      for text in [
-        ["certificate", "https_ca_cert", try(local.credentials[name].https_ca_cert, null)],
-        ["private_key", "ssh_private_key", try(local.credentials[name].ssh_private_key, null)],
-        ["blob_credential", "blob_account_key", contains(local.given[name], "blob_account_key") ? "" : null],
-        ["blob_credential", "blob_sas_token", contains(local.given[name], "blob_sas_token") ? "" : null],
-        ["decoded_secret", "https_key", try(base64decode(local.credentials[name].https_key), null)],
-        ["decoded_secret", "bucket_secret_key", try(base64decode(local.credentials[name].bucket_secret_key), null)],
-      ] : { kind = text[0], at = "credentials[\"${name}\"].${text[1]}", text = text[2] }
-    ]
-  ])
 }
