@@ -26,10 +26,6 @@ module "report" {
 
 locals {
   held_settings = nonsensitive(coalesce(azurerm_kubernetes_cluster_extension.this.configuration_settings, {}))
-  is_in_call    = { for key, _ in local.held_settings : key => can([local.settings[key], true][1]) }
-
-  # Only its report shows which keys a deployment removed, so until then each counts as removed.
-  was_removed = { for key, _ in local.held_settings : key => can([index([false], local.sends ? contains(module.upgrade[0].kept_keys.this, key) : true), true][1]) }
 
   # Public keys that Azure holds and the call does not.
   kept = { for key, value in local.held_settings : key => value if !local.is_in_call[key] && !local.was_removed[key] }

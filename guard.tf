@@ -2,16 +2,13 @@
 # from Azure. The two records here let a reinstall through when prevent_replacement is off.
 
 locals {
-  names_namespace = { for field, namespace in local.namespaces : field => can([lower(namespace), true][1]) }
-
   # What Azure cannot change in place. A call that names no namespace takes any.
   asked = merge(
     { name = var.name, cluster_id = local.cluster_id, extension_type = var.extension_type },
     { for field, namespace in local.namespaces : field => namespace if local.names_namespace[field] },
     { for field in ["name", "product", "publisher", "promotion_code", "version"] : "plan.${field}" => try(coalesce(var.plan[field]), "") },
   )
-  is_unknown = { for field, value in local.asked : field => can([index([], value), true][1]) }
-  fixed      = { for field, value in local.asked : field => local.is_unknown[field] ? "(unknown until apply)" : value }
+  fixed = { for field, value in local.asked : field => local.is_unknown[field] ? "(unknown until apply)" : value }
 
   # The messages of the conditions in main.tf.
   refusals = {
@@ -43,11 +40,6 @@ resource "terraform_data" "identity" {
       error_message = module.report.verdict.message
     }
   }
-}
-
-locals {
-  # The record identity is new, or a switch is unknown at plan. Either leaves the guard on.
-  is_new_or_undecided = can([index([], "${var.prevent_replacement || var.adopting} ${terraform_data.identity.id}"), true][1])
 }
 
 module "canary" {

@@ -9,11 +9,8 @@ locals {
   train      = try(coalesce(var.release.release_train), "Stable")
   namespaces = { release_namespace = try(var.namespaces.release_namespace, null), target_namespace = try(var.namespaces.target_namespace, null) }
 
-  # "value != null" would be unknown for an unknown value, and so would the whole map.
-  has_value = { for key, value in var.configuration_settings : key => can([lower(value), true][1]) }
-  settings  = tomap({ for key, value in var.configuration_settings : key => value if local.has_value[key] })
+  settings = tomap({ for key, value in var.configuration_settings : key => value if local.has_value[key] })
 
   # A release is a pin or a train.
-  release            = coalesce(local.pin, local.train)
-  release_is_unknown = can([index([], local.release), true][1])
+  release = coalesce(local.pin, local.train)
 }

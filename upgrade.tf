@@ -1,13 +1,5 @@
 # The provider can change a release only by reinstalling, so a deployment asks Azure to do it in place.
 
-locals {
-  # Each is also true if the map is unknown at plan.
-  has_settings = nonsensitive(can([keys(local.settings)[0], true][1]))
-  has_secrets  = nonsensitive(can([keys(var.configuration_protected_settings)[0], true][1]))
-
-  updating = can([index([], data.azurerm_client_config.after_apply.id), true][1])
-}
-
 module "resend" {
   source = "./modules/internal/resend"
 
@@ -30,8 +22,6 @@ module "resend" {
 }
 
 locals {
-  installing = can([index([], azurerm_kubernetes_cluster_extension.this.id), true][1])
-
   held_release = coalesce(azurerm_kubernetes_cluster_extension.this.version, azurerm_kubernetes_cluster_extension.this.release_train, "Stable")
   behind       = local.installing ? false : nonsensitive(lower(local.held_release) != lower(local.release))
   upgrading    = nonsensitive(var.deployments_enabled) && (local.behind || can(module.resend.resends.this))
@@ -57,11 +47,6 @@ resource "terraform_data" "upgrade" {
   }
 }
 
-locals {
-  # As if -refresh-only finds no record.
-  record_is_unknown = can([index([], terraform_data.upgrade.input), true][1])
-}
-
 module "upgrade" {
   source = "./modules/internal/upgrade"
   count  = local.record_is_unknown ? 0 : length(terraform_data.upgrade.input[*])
@@ -84,11 +69,6 @@ module "upgrade" {
       settings   = local.settings
     }
   }
-}
-
-locals {
-  # Whether the deployment runs in this plan.
-  sends = can([module.upgrade[0].versions.this, true][1])
 }
 
 module "no_deployments" {

@@ -50,16 +50,72 @@ func TestEveryModuleAndExampleValidates(t *testing.T) {
 	}
 }
 
-func TestNoTestForAnUnknownValueIsNegatedInTheModulesThatHoldTheRecords(t *testing.T) {
-	t.Parallel()
-	files, err := workspace.ProductFiles()
-	require.NoError(t, err)
-	var tests int
-	for _, file := range files {
-		if filepath.Ext(file) == ".tf" && slices.Contains([]string{".", "modules/internal/resend", multiClusterModule, "modules/backup", "modules/argocd"}, filepath.Dir(file)) {
-			tests += strings.Count(read(t, file), "can([")
-			assert.NotRegexp(t, `(!|\bif[ (])(nonsensitive\()?can\(\[`, read(t, file), "%s: give the test a name that says what it means", file)
+// isUnknownTest recognises can([…, true][1]).
+func isUnknownTest(node hclsyntax.Node) bool {
+	call, ok := node.(*hclsyntax.FunctionCallExpr)
+	if !ok || call.Name != "can" {
+		return false
+	}
+	indexed, ok := call.Args[0].(*hclsyntax.RelativeTraversalExpr)
+	if ok {
+		_, ok = indexed.Source.(*hclsyntax.TupleConsExpr)
+	}
+	return ok
+}
+
+// wholeBodies counts the tests that are all that a name stands for, once or for each element.
+func wholeBodies(expression hclsyntax.Expression) (count int) {
+	switch e := expression.(type) {
+	case *hclsyntax.ForExpr:
+		return wholeBodies(e.ValExpr)
+	case *hclsyntax.ObjectConsExpr:
+		for _, item := range e.Items {
+			count += wholeBodies(item.ValueExpr)
 		}
+	case *hclsyntax.FunctionCallExpr:
+		if e.Name == "nonsensitive" {
+			return wholeBodies(e.Args[0])
+		}
+		if isUnknownTest(e) {
+			return 1
+		}
+	}
+	return count
+}
+
+func unknownTestsIn(node hclsyntax.Node) (count int) {
+	_ = hclsyntax.VisitAll(node, func(inner hclsyntax.Node) hcl.Diagnostics { // the visitor has no diagnostics
+		if isUnknownTest(inner) {
+			count++
+		}
+		return nil
+	})
+	return count
+}
+
+func TestEachTestForAnUnknownValueIsTheWholeBodyOfANameInUnknownsTf(t *testing.T) {
+	t.Parallel()
+	var tests int
+	for _, file := range hclFiles(t) {
+		var inPlace int
+		for _, block := range parse(t, file).Blocks {
+			switch {
+			case block.Type == "variable":
+				inPlace += unknownTestsIn(block)
+			case block.Type == "resource":
+				for _, lifecycle := range blocks(block.Body, "lifecycle") {
+					for _, condition := range blocks(lifecycle.Body, "postcondition") {
+						inPlace += unknownTestsIn(condition)
+					}
+				}
+			case block.Type == "locals" && filepath.Base(file) == "unknowns.tf":
+				for _, local := range block.Body.Attributes {
+					inPlace += wholeBodies(local.Expr)
+				}
+			}
+		}
+		assert.Equal(t, unknownTestsIn(parse(t, file)), inPlace, "%s: give each test a name in unknowns.tf that says what it means", file)
+		tests += inPlace
 	}
 	assert.Positive(t, tests)
 }

@@ -8,8 +8,7 @@ locals {
   )
 
   # None, if a map is unknown at plan.
-  metadata            = { for at, cluster in local.cluster_inputs : at => nonsensitive({ labels = nonsensitive(cluster.typed.labels), annotations = nonsensitive(cluster.typed.annotations) }) }
-  metadata_is_unknown = { for at, maps in local.metadata : at => can([index([], length(maps.labels) + length(maps.annotations)), true][1]) }
+  metadata = { for at, cluster in local.cluster_inputs : at => nonsensitive({ labels = nonsensitive(cluster.typed.labels), annotations = nonsensitive(cluster.typed.annotations) }) }
 }
 
 module "inputs" {
@@ -42,9 +41,6 @@ locals {
 
   # The list elements that the module writes, such as "server.volumes[0]". Helm would mix a caller's keys into them.
   own_elements = toset(flatten([for key in concat(keys(local.target_settings), keys(local.placement), keys(local.object_settings)) : regexall("^[^\\[]+\\[\\d+\\]", key)]))
-  is_left_alone = {
-    for element in local.own_elements : element => can([index([false], anytrue([for key in local.other_keys : startswith(key, element)])), true][1])
-  }
 
   collisions = [
     for element, is_left_alone in local.is_left_alone : {
@@ -62,12 +58,6 @@ locals {
   targets_this_cluster = nonsensitive(anytrue([
     for name, cluster in local.targets : name == "in-cluster" || can(regex("(?i)^${local.local_server}(:443)?/?$", cluster.url))
   ]))
-
-  # The server takes the switch as a parameter or as a flag.
-  keeps_sign_in = can([index([false], anytrue([
-    for key, value in var.configuration_settings :
-    (key == "configs.params.server\\.disable\\.auth" && can(regex("(?i)^true$", value))) || (startswith(key, "server.extraArgs") && can(regex("--disable-auth($|[^=]|=true)", value)))
-  ])), true][1])
 
   sign_in_off = !local.has_sso || nonsensitive(local.keeps_sign_in) ? [] : [{
     rule    = "sign_in_off"

@@ -10,8 +10,6 @@ module "types" {
 }
 
 locals {
-  # If the keys are unknown at plan, they are checked at apply.
-  is_given   = { for key, value in var.configuration_settings : key => can([lower(value), true][1]) }
   given_keys = nonsensitive(concat([for key, is_given in local.is_given : key if is_given], keys(var.configuration_protected_settings)))
 
   # Azure may hold these for someone else, so they count as the caller's.

@@ -49,8 +49,6 @@ locals {
     }
   }
 
-  has_role = { for name in local.target_names : name => nonsensitive(can([coalesce(local.targets[name].role), true][1])) }
-
   # Each ID is rebuilt from its parts, since the provider refuses another letter case.
   granted = {
     for name in local.has_identity ? local.target_names : [] : name => split("/", local.targets[name].cluster_id) if local.has_role[name]

@@ -48,10 +48,11 @@ locals {
   # A key that the caller gives in either map is not derived.
   settings = merge({ for key, value in local.derived : key => value if !nonsensitive(contains(keys(var.configuration_protected_settings), key)) }, var.configuration_settings)
 
+  tls_keys = { "scoringFe.sslCert" = "certificate_pem", "scoringFe.sslKey" = "private_key_pem" }
+
   protected_settings = merge(
     {
-      for key, field in { "scoringFe.sslCert" = "certificate_pem", "scoringFe.sslKey" = "private_key_pem" } :
-      key => base64encode(var.tls[field]) if local.has_pem && !nonsensitive(can([lower(var.configuration_settings[key]), true][1]))
+      for key, field in local.tls_keys : key => base64encode(var.tls[field]) if local.has_pem && !local.is_public[key]
     },
     var.configuration_protected_settings,
   )

@@ -15,9 +15,6 @@ locals {
   snapshots_id = local.has_group.own ? local.snapshot_group_ids["own"] : null
   source_id    = local.has_group.source ? local.snapshot_group_ids["source"] : null
 
-  # Azure refuses a second copy of a role. An ID that is unknown at plan is taken to differ.
-  source_is_another = can([index([false], lower(coalesce(local.source_id, "source")) == lower(coalesce(local.snapshots_id, "own"))), true][1])
-
   # State format: the keys.
   roles = {
     extension_on_storage = {

@@ -35,8 +35,7 @@ resource "terraform_data" "rules" {
 }
 
 locals {
-  # The instance's state shows what a deployment did only after a refresh. azurerm has the attribute from 4.54.
-  deploys = can([module.deployment.reports.this, true][1])
+  # azurerm has the attribute from 4.54.
   protection_state = (
     local.deploys
     ? try(jsondecode(module.deployment.reports.this).state, null)
@@ -46,9 +45,6 @@ locals {
   # Ill health that this apply did not cause must not hold up the rest of the caller's root module.
   writes_instance = local.deploys || (local.record[0] == "" ? false : local.record[0] == plantimestamp())
   level           = lower(try(coalesce(var.checks.level), "error"))
-
-  # These are unknown in a plan that changes a role, the extension or the instance, which is then judged after its apply.
-  may_be_the_repair = can([index([], "${time_sleep.roles.id}${join("", module.extension.unmanaged_setting_keys, terraform_data.update[*].id)}"), true][1])
 }
 
 module "report_after_apply" {

@@ -25,18 +25,6 @@ resource "terraform_data" "container" {
 }
 
 locals {
-  # An ID is unknown while the plan creates its resource, and an output while the plan changes its record.
-  is_pending = {
-    for what, signal in {
-      container       = local.container
-      record          = terraform_data.container.id
-      identity        = terraform_data.container_identity.id
-      identity_output = terraform_data.container_identity.output
-      extension       = module.extension.id
-      instance        = local.backs_up ? local.instance_id : timestamp()
-    } : what => can([index([], signal), true][1])
-  }
-
   # A destroy that Azure refused has removed the record, and only container_identity is left to tell.
   install_failed    = local.is_pending.instance && !module.once.is_created.instance
   identity_changes  = local.is_pending.identity_output && !local.is_pending.identity

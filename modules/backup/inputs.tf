@@ -31,9 +31,7 @@ locals {
   vault    = split("/", var.vault.id)
   vault_id = "/subscriptions/${local.vault[2]}/resourceGroups/${local.vault[4]}/providers/Microsoft.DataProtection/backupVaults/${local.vault[8]}"
 
-  # "id != null" would be unknown for an unknown ID.
   given_groups       = { own = var.snapshot_resource_group_id, source = var.source_snapshot_resource_group_id }
-  has_group          = { for whose, id in local.given_groups : whose => can([lower(id), true][1]) }
   snapshot_groups    = { for whose, id in local.given_groups : whose => split("/", id) if local.has_group[whose] }
   snapshot_group_ids = { for whose, parts in local.snapshot_groups : whose => "/subscriptions/${parts[2]}/resourceGroups/${parts[4]}" }
 }

@@ -7,8 +7,7 @@ locals {
   default_name  = "${replace(module.extension.cluster_name, "_", "-")}-${substr(sha1(lower(module.extension.cluster_id)), 0, 8)}"
   instance_name = try(coalesce(var.names.instance), local.default_name)
 
-  instance_id     = one(azurerm_data_protection_backup_instance_kubernetes_cluster.this[*].id)
-  instance_is_new = can([index([], local.instance_id), true][1])
+  instance_id = one(azurerm_data_protection_backup_instance_kubernetes_cluster.this[*].id)
 
   # Null while there is no instance, or the plan creates it.
   held         = local.instance_is_new ? null : one(azurerm_data_protection_backup_instance_kubernetes_cluster.this)

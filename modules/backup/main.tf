@@ -2,10 +2,6 @@
 
 data "azurerm_client_config" "this" {}
 
-locals {
-  names_tenant = nonsensitive(can([coalesce(var.vault.tenant_id), true][1]))
-}
-
 # A caller's depends_on puts the data source off, and the provider takes a map with one unknown value for a wholly unknown one.
 # So the tenant is remembered.
 resource "terraform_data" "tenant" {

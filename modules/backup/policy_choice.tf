@@ -4,7 +4,6 @@
 
 locals {
   first_policy        = one(azurerm_data_protection_backup_policy_kubernetes_cluster.this)
-  first_policy_is_new = can([index([], local.first_policy.id), true][1])
   first_policy_exists = local.first_policy_is_new ? false : can(local.first_policy.id)
   first_policy_id     = local.first_policy_exists ? local.first_policy.id : "${local.vault_id}/backupPolicies/${local.policy_name}"
 

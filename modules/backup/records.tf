@@ -5,10 +5,8 @@
 # - module.once: remembers that the call had an instance or a policy, so that a switch cannot drop one.
 
 locals {
-  # A switch that is unknown at plan leaves the guard on.
-  switch_is_unknown = can([index([], "${var.prevent_replacement} ${var.adopting}"), true][1])
-  guarded           = local.switch_is_unknown ? true : nonsensitive(var.prevent_replacement)
-  may_replace       = local.guarded ? false : !nonsensitive(var.adopting)
+  guarded     = local.switch_is_unknown ? true : nonsensitive(var.prevent_replacement)
+  may_replace = local.guarded ? false : !nonsensitive(var.adopting)
 
   # State format: a new digest under an old key would delete the instance of a call whose guard is off.
   identities = {
@@ -25,14 +23,11 @@ resource "terraform_data" "identity" {
 }
 
 locals {
-  is_new_identity = { for what, _ in local.identities : what => can([index([], terraform_data.identity[what].id), true][1]) }
-
   # Always "", but unknown, which counts as a change, in a plan that changes the identity.
   change_of = { for what, _ in local.identities : what => try(substr(terraform_data.identity[what].output, 0, 0), "") }
 
   # No policy is part of what the instance is. The first policy's default name comes from the cluster.
-  names_policy = nonsensitive(can([coalesce(var.names.policy), true][1]))
-  replaced_by  = { instance = ["vault", "cluster", "name_and_group"], policy = local.has_schedule && !local.names_policy ? ["vault", "cluster"] : ["vault"] }
+  replaced_by = { instance = ["vault", "cluster", "name_and_group"], policy = local.has_schedule && !local.names_policy ? ["vault", "cluster"] : ["vault"] }
 }
 
 # An unknown list replaces the instance or the first policy. The root module's record explains how.

@@ -1,7 +1,6 @@
 # The provider can change an instance only by deleting it, so a deployment asks Azure to do it in place, as the root module's upgrade does.
 
 locals {
-  policy_is_unknown = can([index([], local.has_instance ? jsonencode(local.policy_id) : jsonencode(local.makes_policy)), true][1])
   update_is_unknown = local.policy_is_unknown || (local.has_instance && module.contents.is_unknown)
 
   compared = module.contents.compared
@@ -93,9 +92,7 @@ resource "terraform_data" "update" {
 }
 
 locals {
-  # As if -refresh-only or an import finds no record.
-  record_is_unknown = can([index([], jsonencode(terraform_data.update[*].input)), true][1])
-  record            = split(" ", local.record_is_unknown ? "" : join("", compact(terraform_data.update[*].input)))
+  record = split(" ", local.record_is_unknown ? "" : join("", compact(terraform_data.update[*].input)))
 
   # A change that never reached Azure has been reverted, so there is nothing to send.
   is_reverted = length(local.record) != 3 || local.differs || local.update_is_unknown ? false : contains(concat(local.digests.now, [local.policy_asked]), local.record[2])

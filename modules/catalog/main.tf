@@ -12,13 +12,7 @@ locals {
 
 module "setting_rules" {
   source = "./settings"
-
-  # If there is a key, or the type always needs one.
-  count = can([flatten([
-    [for settings in var.settings : keys(settings)],
-    values(var.protected_keys),
-    [for need in try(local.entry.required, []) : need if !can(need.when)],
-  ])[0], true][1]) ? 1 : 0
+  count  = local.has_keys ? 1 : 0
 
   type           = local.type
   entry          = local.entry

@@ -9,9 +9,7 @@ output "findings" {
 output "inert_keys" {
   description = "By label, the keys that would have no effect, because the install has switched their feature off."
   value = {
-    for label, settings in can(local.entry.inert) ? var.settings : {} : label => flatten([
-      for rule in local.entry.inert : rule.keys if !nonsensitive(can([index([false], try(lower(settings[rule.when]), "") == rule.is), true][1]))
-    ])
+    for label, features in local.may_be_on : label => flatten([for i, is_on in features : local.entry.inert[i].keys if !is_on])
   }
 }
 

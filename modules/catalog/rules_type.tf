@@ -3,7 +3,7 @@
 locals {
   # For a type with no file, its stem, and each known type by its own: lower case, without separators or "microsoft".
   unlisted = [
-    for type in can([index([0], length(local.entry)), true][1]) ? [local.type] : [] : {
+    for type in length(local.entry) == 0 ? [local.type] : [] : {
       stem  = replace(type, "/^mic?r\\w*\\.|[^a-z0-9]/", "")
       known = { for file in fileset("${path.module}/types", "*.json") : replace(file, "/^microsoft|json$|\\./", "") => trimsuffix(file, ".json") }
     }
@@ -26,25 +26,24 @@ locals {
       if startswith(local.type, "microsoft.") || (!nonsensitive(var.marketplace_plan) && can(regex("^([^.]*$|mic?r?o?s?o?f?t?\\w{0,2}ft?\\.)", local.type)))
     ]
 
-    helm_name = can([regex("^[a-z0-9]([a-z0-9-]{0,51}[a-z0-9])?$", var.name), true][1]) ? [] : [
+    helm_name = can(regex("^[a-z0-9]([a-z0-9-]{0,51}[a-z0-9])?$", lookup(local.known.texts, "name", "a"))) ? [] : [
       "name becomes a Helm release name and part of Kubernetes names, so Helm is likely to refuse it late in the install. Use at most 53 lower-case letters, digits and inner hyphens.",
     ]
 
-    wrong_scope = !try(local.entry.cluster_scope_only, false) || can([index([true], try(var.namespaces.target_namespace, null) == null), true][1]) ? [] : [
+    wrong_scope = !try(local.entry.cluster_scope_only, false) || !can(local.known.texts.target_namespace) ? [] : [
       "${local.type} installs at cluster scope only. Remove namespaces.target_namespace.",
     ]
 
-    # A pin has no train.
     wrong_train = [
       for trains in try([local.entry.trains], []) :
       "${local.type} is documented on the ${trains[0]} train only, so Azure is unlikely to find a version on another. Set release_train = \"${trains[0]}\"."
-      if !alltrue([for train in nonsensitive(var.release_trains) : can([index(trains, lower(coalesce(train, trains[0]))), true][1])])
+      if !alltrue([for train in local.known.trains : contains(trains, lower(train))])
     ]
 
     wrong_namespace = [
       for allowed in try([local.entry.namespaces], []) :
       "${local.type} belongs in the namespace ${allowed[0]}. Name that in namespaces.release_namespace, or remove it."
-      if !can([index(allowed, try(coalesce(var.namespaces.release_namespace), allowed[0])), true][1])
+      if !contains(allowed, try(coalesce(local.known.texts.release_namespace), allowed[0]))
     ]
   }
 }

@@ -6,7 +6,7 @@ locals {
   # Microsoft names the first two groups. The scheduler's are in a volume claim template, which Kubernetes cannot change.
   fixed_keys = [
     for key in nonsensitive(keys(local.settings)) : key
-    if can(regex("^(global\\.ha\\.|dapr_placement\\.|dapr_scheduler\\.cluster\\.storage(ClassName|Size)$)", key)) && can([lower(local.settings[key]), true][1])
+    if can(regex("^(global\\.ha\\.|dapr_placement\\.|dapr_scheduler\\.cluster\\.storage(ClassName|Size)$)", key)) && local.has_value[key]
   ]
 
   # State format. A plan prints these, so a value that the caller marked sensitive is kept as a digest.
@@ -31,25 +31,12 @@ resource "terraform_data" "guard" {
 }
 
 locals {
-  # Each signal is unknown in a plan that does what its name says.
-  plan = {
-    for what, signal in {
-      installs          = module.extension.id
-      changes_extension = join("", module.extension.unmanaged_setting_keys)
-      creates_guard     = terraform_data.guard.id
-      changes_guard     = jsonencode(terraform_data.guard.output)
-      creates_identity  = terraform_data.identity.id
-      changes_identity  = terraform_data.identity.output
-      hides_keys        = join("", local.fixed_keys)
-    } : what => nonsensitive(can([index([], signal), true][1]))
-  }
-
   updates_under_guard = local.plan.changes_extension && !local.plan.installs ? nonsensitive(var.prevent_replacement || var.adopting) : false
   changes_fixed       = local.plan.creates_guard ? local.plan.changes_identity && !local.plan.creates_identity : local.plan.changes_guard
 
   # With no record and no word from the caller, the default could turn high availability on for good.
   states_availability = nonsensitive(anytrue([
-    can([coalesce(var.high_availability_enabled), true][1]),
+    local.names_availability,
     contains(keys(var.configuration_settings), "global.ha.enabled"),
     contains(keys(var.configuration_protected_settings), "global.ha.enabled"),
   ]))

@@ -14,14 +14,14 @@ locals {
   # A key that the caller gives in either map is not derived.
   settings = merge({ for key, value in local.derived : key => value if !nonsensitive(contains(keys(var.configuration_protected_settings), key)) }, var.configuration_settings)
 
-  # The chart encodes these itself.
-  certificates = {
-    for key, field in {
-      "dapr_sentry.tls.root.certPEM"   = "root_certificate_pem"
-      "dapr_sentry.tls.issuer.certPEM" = "issuer_certificate_pem"
-      "dapr_sentry.tls.issuer.keyPEM"  = "issuer_key_pem"
-    } : key => var.certificates[field] if nonsensitive(can([lower(var.certificates[field]), true][1]) && !can([lower(var.configuration_settings[key]), true][1]))
+  certificate_keys = {
+    "dapr_sentry.tls.root.certPEM"   = "root_certificate_pem"
+    "dapr_sentry.tls.issuer.certPEM" = "issuer_certificate_pem"
+    "dapr_sentry.tls.issuer.keyPEM"  = "issuer_key_pem"
   }
+
+  # The chart encodes these itself.
+  certificates = { for key, field in local.certificate_keys : key => var.certificates[field] if local.has_certificate[key] && !local.is_public[key] }
 }
 
 module "extension" {

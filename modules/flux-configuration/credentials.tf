@@ -1,13 +1,14 @@
 # How the configuration signs in. Azure fills a secret in from Key Vault, so Terraform only names it.
 
 locals {
-  vault   = local.c.key_vault_credentials
-  has_app = nonsensitive(can([local.vault.github_app.app_id, true][1]))
+  vault = local.c.key_vault_credentials
+
+  has_app = local.in_vault.githubAppPrivateKey
 
   # The secret in Key Vault, if any, under the name of its protected setting.
   vault_secrets = {
-    httpsKey            = nonsensitive(can([local.vault.https_key.name, true][1])) ? local.vault.https_key : null
-    sshPrivateKey       = nonsensitive(can([local.vault.ssh_private_key.name, true][1])) ? local.vault.ssh_private_key : null
+    httpsKey            = local.in_vault.httpsKey ? local.vault.https_key : null
+    sshPrivateKey       = local.in_vault.sshPrivateKey ? local.vault.ssh_private_key : null
     githubAppPrivateKey = local.has_app ? local.vault.github_app.private_key : null
   }
 
@@ -17,7 +18,7 @@ locals {
         { keyVault = { id = local.vault.key_vault_id }, secretName = secret.name },
         { for version in compact([secret.version]) : "secretVersion" => version },
       )
-    } if nonsensitive(can([secret.name, true][1]))
+    } if local.in_vault[setting]
   }
 
   # Azure makes a Secret of the protected settings that it does not know, and Flux reads an App from that. It then looks for

@@ -39,9 +39,6 @@ locals {
 
   # The provider's own limit is three hours.
   waits_long = timecmp(timeadd(plantimestamp(), lower(var.wait_for_sync)), timeadd(plantimestamp(), "2h30m")) > 0
-
-  # As if -refresh-only finds no record.
-  record_is_unknown = can([index([], terraform_data.contents.input), true][1])
 }
 
 module "deployment" {

@@ -20,11 +20,6 @@ resource "terraform_data" "identity" {
   input = nonsensitive(sha1(lower(jsonencode(local.placement))))
 }
 
-locals {
-  # The record identity is new, or a switch is unknown at plan. Either leaves the guard on.
-  is_new_or_undecided = can([index([], "${var.prevent_replacement || var.adopting} ${terraform_data.identity.id}"), true][1])
-}
-
 module "canary" {
   source = "../internal/canary"
 }

@@ -6,7 +6,7 @@ locals {
   cluster_id = "/subscriptions/${local.id_parts[2]}/resourceGroups/${local.id_parts[4]}/providers/Microsoft.ContainerService/managedClusters/${local.id_parts[8]}"
 
   # For messages and keys, which must be known at plan.
-  label = can([index([], var.name), true][1]) ? "unknown-until-apply" : nonsensitive(var.name)
+  label = local.name_is_unknown ? "unknown-until-apply" : nonsensitive(var.name)
 }
 
 module "configurations" {

@@ -25,7 +25,7 @@ module "inputs" {
   objects = [{ at = "workload_identity.", given = var.workload_identity, fields = module.identity.fields }]
   texts = flatten([
     # None, if the whole map is unknown at plan.
-    for name in can([index([], length(local.given)), true][1]) ? [] : keys(local.given) : [
+    for name in local.credentials_are_unknown ? [] : keys(local.given) : [
       for text in [
         ["certificate", "https_ca_cert", try(local.credentials[name].https_ca_cert, null)],
         ["private_key", "ssh_private_key", try(local.credentials[name].ssh_private_key, null)],

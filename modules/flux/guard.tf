@@ -40,11 +40,7 @@ resource "terraform_data" "identity" {
 }
 
 locals {
-  # A switch that is unknown at plan leaves the guard on.
-  switch_is_unknown = can([index([], var.prevent_replacement || var.adopting), true][1])
-  guarded           = local.switch_is_unknown ? true : nonsensitive(var.prevent_replacement || var.adopting)
-
-  is_new = { for name, _ in local.configurations : name => can([index([], terraform_data.identity[name].id), true][1]) }
+  guarded = local.switch_is_unknown ? true : nonsensitive(var.prevent_replacement || var.adopting)
 }
 
 # With the guard off, each configuration has a list here. An unknown list replaces it, as the root module's record explains.

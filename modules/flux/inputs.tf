@@ -8,7 +8,7 @@ module "configurations" {
   foreign_fields = ["oci", "key_vault_credentials", "https_user", "https_ca_cert"]
   credentials    = local.credentials
   ignore         = try(var.checks.ignore, null)
-  lacks_identity = !nonsensitive(can([index([false], local.identities_are_off), true][1]))
+  lacks_identity = !local.may_have_identity
 }
 
 locals {
@@ -17,11 +17,9 @@ locals {
   # A key that is protected, or unknown at plan, may well turn an identity on.
   identities_are_off = try(lower(local.settings["workloadIdentity.enable"]), "") == "false" && try(lower(local.settings["useKubeletIdentity"]), "") != "true"
 
-  # The fields that each entry of credentials has. That much is not a secret. An unknown value counts.
-  given = {
-    for name, fields in nonsensitive({
-      for name, c in var.credentials : name => [for field, value in nonsensitive(c) : field if can([coalesce(value), true][1])] if can([keys(c), true][1])
-    }) : name => fields if can([fields[0], true][1])
-  }
+
+  # The fields that each entry of credentials has.
+  fields      = { for name, has_field in local.has_field : name => [for field, is_given in has_field : field if is_given] }
+  given       = { for name, fields in local.fields : name => fields if local.is_given[name] }
   credentials = { for name, fields in local.given : name => { for field in fields : field => var.credentials[name][field] } }
 }

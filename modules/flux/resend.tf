@@ -1,12 +1,7 @@
 # Notices an update of a configuration that failed. No deployment can send a configuration again, but any edit sends it whole.
 
 locals {
-  # -refresh-only finds only those in the state.
-  is_held  = { for name, _ in local.configurations : name => can([azurerm_kubernetes_flux_configuration.this[name].id, true][1]) }
   held_ids = { for name, is_held in local.is_held : name => azurerm_kubernetes_flux_configuration.this[name].id if is_held }
-
-  has_credentials = { for name, _ in local.configurations : name => nonsensitive(can([local.credentials[name], true][1])) }
-  updating        = can([index([], data.azurerm_client_config.updating[0].id), true][1])
 }
 
 # Unknown at plan exactly when the plan changes a configuration. It calls no API.

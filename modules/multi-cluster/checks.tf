@@ -10,10 +10,6 @@ locals {
     for key, _ in local.clusters : key => concat(nonsensitive(keys(var.configuration_protected_settings)), keys(local.installs[key].own_secrets))
   }
 
-  is_pinned   = [for ring in var.rings : can([lower(ring.extension_version), true][1])]
-  has_release = can([coalesce(values(var.release)...), true][1])
-  has_ring    = { for key, cluster in local.clusters : key => can([lower(cluster.ring), true][1]) }
-
   # If every ring is pinned and release is empty, a cluster in no ring has probably lost its ring.
   in_no_ring = nonsensitive(length(var.rings) > 0 && alltrue(local.is_pinned) && !local.has_release) ? [for key, has_ring in local.has_ring : key if !has_ring] : []
 
@@ -57,14 +53,6 @@ module "report" {
 
 locals {
   held_settings = { for key, extension in local.held : key => nonsensitive(coalesce(extension.configuration_settings, {})) }
-  is_in_call    = { for key, settings in local.held_settings : key => { for name, _ in settings : name => can([local.installs[key].settings[name], true][1]) } }
-
-  # Only its report shows which keys a deployment removed, so until then each counts as removed.
-  was_removed = {
-    for key, settings in local.held_settings : key => {
-      for name, _ in settings : name => can([index([false], local.sends[key] ? contains(module.upgrade.kept_keys[key], name) : true), true][1])
-    }
-  }
 
   # Public keys that Azure holds and the call does not.
   kept = {

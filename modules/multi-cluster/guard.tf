@@ -1,8 +1,6 @@
 # As in the root module: the extensions ignore every change that would reinstall them, and a call that differs from Azure is refused.
 
 locals {
-  names_namespace = { for field, namespace in local.namespaces : field => can([lower(namespace), true][1]) }
-
   # What Azure cannot change in place, besides the cluster. A call that names no namespace takes any.
   fixed = merge(
     { name = var.name, extension_type = var.extension_type },
@@ -42,9 +40,8 @@ module "guard" {
 
 locals {
   # The clusters that may reinstall. A switch or a ring that is unknown at plan approves nothing.
-  switches     = { for key, ring in local.ring_of : key => nonsensitive((!var.prevent_replacement || contains(var.reinstall_approved_rings, ring)) && !var.adopting) }
-  is_undecided = { for key, switch in local.switches : key => can([index([], switch), true][1]) }
-  approved     = { for key, switch in local.switches : key => true if(local.is_undecided[key] ? false : switch) }
+  switches = { for key, ring in local.ring_of : key => nonsensitive((!var.prevent_replacement || contains(var.reinstall_approved_rings, ring)) && !var.adopting) }
+  approved = { for key, switch in local.switches : key => true if(local.is_undecided[key] ? false : switch) }
 
   identities = { for key, install in local.installs : key => nonsensitive(sha1(lower("${var.name} ${install.cluster_id} ${var.extension_type}"))) }
 }
@@ -66,9 +63,6 @@ resource "terraform_data" "identity" {
 locals {
   # The only reference to these records. Each reference adds an edge for every cluster to Terraform's graph.
   identity = terraform_data.identity
-
-  # Whether the key is new to the call.
-  joins = { for key, _ in local.ring_of : key => can([index([], local.identity[key].id), true][1]) }
 }
 
 module "canary" {

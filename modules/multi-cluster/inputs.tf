@@ -24,11 +24,7 @@ locals {
   # Unmarked here and marked again where they are used: Terraform copies a marked map whole each time that a cluster reads it.
   own_secrets = nonsensitive(var.cluster_protected_settings)
 
-  has_own_secrets = { for key, _ in local.clusters : key => can([keys(local.own_secrets[key]), true][1]) }
-
-  # "value != null" would be unknown for an unknown value, and so would the whole map.
   merged_settings = { for key, cluster in local.clusters : key => merge(var.configuration_settings, cluster.configuration_settings) }
-  has_value       = { for key, settings in local.merged_settings : key => { for name, value in settings : name => can([lower(value), true][1]) } }
 
   installs = {
     for key, cluster in local.clusters : key => {

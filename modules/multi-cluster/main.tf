@@ -51,13 +51,10 @@ resource "azurerm_kubernetes_cluster_extension" "this" {
 locals {
   # Under -refresh-only and import, the state's keys may not be the call's, here and for each record.
   every_extension = azurerm_kubernetes_cluster_extension.this
-  is_held         = { for key, _ in local.ring_of : key => can([local.every_extension[key], true][1]) }
 
   # What Azure holds.
   held = { for key, is_held in local.is_held : key => local.every_extension[key] if is_held }
 
-  # An ID is unknown only in an install.
-  is_installing = { for key, extension in local.held : key => can([index([], extension.id), true][1]) }
-  installed     = { for key, extension in local.held : key => extension if !local.is_installing[key] }
-  installing    = [for key, is_installing in local.is_installing : key if is_installing]
+  installed  = { for key, extension in local.held : key => extension if !local.is_installing[key] }
+  installing = [for key, is_installing in local.is_installing : key if is_installing]
 }

@@ -7,9 +7,7 @@
 locals {
   size = length(local.ring_of)
 
-  # A record has no time if it is of an old state format, or if an import finds none.
   recorded_times = { for key, _ in local.ring_of : key => try(local.identity[key].triggers_replace, null) }
-  lacks_time     = { for key, time in local.recorded_times : key => can([index([], time), true][1]) }
 
   join_times     = sort([for key, time in local.recorded_times : time if(local.lacks_time[key] ? false : can(timeadd(time, "0s")))])
   last_join      = try(reverse(local.join_times)[0], "")
@@ -30,21 +28,10 @@ resource "terraform_data" "roster" {
 }
 
 locals {
-  identity_changes = [for key, _ in local.ring_of : can([index([], local.identity[key].output), true][1])]
-
   staying  = length([for joins in local.joins : true if !joins])
   changing = length([for changes in local.identity_changes : true if changes])
 
-  # What this plan does to each record. One that does not exist is neither created nor changed.
-  counts     = { size = local.size, staying = local.staying }
-  is_created = { for name, count in local.counts : name => can([index([], terraform_data.size[count].id), true][1]) }
-  is_changed = { for name, count in local.counts : name => can([index([], terraform_data.size[count].output), true][1]) }
-
-  roster_is_created = can([index([], terraform_data.roster.id), true][1])
-  roster_is_changed = can([index([], terraform_data.roster.output), true][1])
-
-  # An ID that is unknown at plan may be that of the cluster which leaves.
-  roster_is_unknown = can([index([], terraform_data.roster.input), true][1])
+  counts = { size = local.size, staying = local.staying }
 
   is_first_apply = local.roster_is_created && length(local.installed) == 0
   none_leaves    = local.is_changed.staying && !local.is_created.staying

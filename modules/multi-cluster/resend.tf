@@ -1,10 +1,6 @@
 # Notices an update that failed. What all clusters share is under the label "", so that one edit changes one record.
 
 locals {
-  # Each is also true if a map is unknown at plan.
-  has_secrets  = nonsensitive(can([concat(keys(var.configuration_protected_settings), flatten([for install in local.installs : keys(install.own_secrets)]))[0], true][1]))
-  has_settings = nonsensitive(can([flatten([for install in local.installs : keys(install.settings)])[0], true][1]))
-
   # Every cluster has an entry, also with nothing of its own, so that its last override can fail to go.
   secrets = merge(
     { for key, install in local.installs : key => sensitive(jsonencode(install.own_secrets)) if local.has_secrets },
@@ -16,8 +12,6 @@ locals {
     "(each cluster's own)" = { for key, cluster in local.clusters : key => jsonencode(cluster.configuration_settings) if length(cluster.configuration_settings) > 0 }
   }
   settings = { for label, settings in merge(local.own_settings, { "" = var.configuration_settings }) : label => settings if local.has_settings }
-
-  updating = can([index([], data.azurerm_client_config.updating.id), true][1])
 }
 
 # Unknown at plan exactly when the plan changes an extension. It calls no API.

@@ -7,9 +7,8 @@ locals {
   held_releases  = { for key, extension in local.installed : key => lower(coalesce(extension.version, extension.release_train, "Stable")) }
   asked_releases = { for key, _ in local.installed : key => lower(coalesce(local.installs[key].pin, local.installs[key].train)) }
 
-  release_is_unknown = { for key, asked in local.asked_releases : key => nonsensitive(can([index([], asked), true][1])) }
-  release_unknown    = [for key, is_unknown in local.release_is_unknown : key if is_unknown]
-  behind             = { for key, asked in local.asked_releases : key => true if(local.release_is_unknown[key] ? false : nonsensitive(asked != local.held_releases[key])) }
+  release_unknown = [for key, is_unknown in local.release_is_unknown : key if is_unknown]
+  behind          = { for key, asked in local.asked_releases : key => true if(local.release_is_unknown[key] ? false : nonsensitive(asked != local.held_releases[key])) }
 
   deploys   = nonsensitive(var.deployments_enabled)
   upgrading = local.deploys ? merge(local.behind, module.resend.resends) : {}
@@ -31,9 +30,6 @@ resource "terraform_data" "tracked" {
 }
 
 locals {
-  # Also if an import finds no record.
-  was_never_upgraded = can([index([false], terraform_data.tracked.input), true][1])
-
   tracked = {
     for key, extension in local.held : key => {
       id        = extension.id
@@ -60,9 +56,8 @@ resource "terraform_data" "upgrade" {
 
 locals {
   # Null if the cluster has had no upgrade, and unknown if -refresh-only finds no record.
-  records      = { for key, _ in local.tracked : key => try(terraform_data.upgrade[key].input, null) }
-  lacks_record = { for key, record in local.records : key => can([index([], record), true][1]) }
-  since        = { for key, record in local.records : key => record if(local.lacks_record[key] ? false : record != null) }
+  records = { for key, _ in local.tracked : key => try(terraform_data.upgrade[key].input, null) }
+  since   = { for key, record in local.records : key => record if(local.lacks_record[key] ? false : record != null) }
 
   location = try(compact([for upgrade in local.upgrades : upgrade.location])[0], null)
 }
@@ -88,11 +83,6 @@ module "upgrade" {
       settings   = local.installs[key].settings
     }
   }
-}
-
-locals {
-  # Whether the cluster's deployment runs in this plan.
-  sends = { for key, _ in local.ring_of : key => can([module.upgrade.versions[key], true][1]) }
 }
 
 module "no_deployments" {

@@ -46,7 +46,7 @@ locals {
   lacks_real_key = {
     for key, advice in var.entry.cli_only : key => can(local.known_keys[split(" ", advice)[0]]) && anytrue([
       for label in local.labels_of[key] :
-      !can(local.installs[label].all[split(" ", advice)[0]]) && can([index([false], try(lower(var.settings[label][key]), "") == "false"), true][1])
+      !can(local.installs[label].all[split(" ", advice)[0]]) && try(lower(local.known[label][key]), "") != "false"
     ]) if can(local.subject[key])
   }
 
@@ -74,15 +74,13 @@ locals {
       keys    = [key]
       message = "${local.subject[key]} has a value that ${var.type} does not know. Use one of: ${join(", ", allowed)}."
       } if can(local.public[key]) && !alltrue([
-        for label, install in local.installs :
-        can([index([for value in allowed : lower(value)], lower(var.settings[label][key])), true][1])
-        if can(install.public[key])
+        for settings in local.known : contains([for value in allowed : lower(value)], lower(settings[key])) if can(settings[key])
     ])
   ]
 
   # Helm takes "null" to remove the chart's default. A value that is unknown at plan may be that.
   is_null_everywhere = {
-    for key in local.keys : key => alltrue([for label in local.labels_of[key] : can([index(["null"], var.settings[label][key]), true][1])]) if can(var.entry.maps[key])
+    for key in local.keys : key => alltrue([for label in local.labels_of[key] : can(local.public_of[label][key]) && try(local.known[label][key], "null") == "null"]) if can(var.entry.maps[key])
   }
 
   not_a_map = [
@@ -101,11 +99,10 @@ locals {
     for need in var.entry.required : merge(need, {
       labels = [
         for label, install in local.installs : label
-        if !anytrue([for key in need.any_of : can(install.all[key]) && can([index([false], contains(var.entry.booleans, key) && try(lower(var.settings[label][key]), "") == "false"), true][1])]) && (
-          need.when != null
-          ? can(install.public[need.when]) && !can([index([false], lower(var.settings[label][need.when]) == "true"), true][1])
-          : true
-        )
+        if(need.when == null ? true : try(lower(local.known[label][need.when]), "") == "true") && !anytrue([
+          for key in need.any_of :
+          can(install.all[key]) && !(contains(var.entry.booleans, key) && try(lower(local.known[label][key]), "") == "false")
+        ])
       ]
     })
   ]

@@ -39,7 +39,7 @@ locals {
         "If it was applied, Azure keeps the key and later plans would print its value: first set it to sensitive(\"moved\") and apply, then rotate the secret and give the new one as a protected setting.",
       ])
       } if can(local.public[key]) && anytrue([
-        for settings in var.settings : can([index([0], length(regexall("(?i:^(true|false|moved)$)|${local.pointer}", settings[key]))), true][1])
+        for label, public in local.public_of : can(public[key]) && !can(regex("(?i:^(true|false|moved|)$)|${local.pointer}", local.known[label][key]))
     ])
   ]
 

@@ -1,15 +1,13 @@
 # Azure allows a subscription's deployments ten locations, so a call looks up one for all its clusters.
 
 locals {
-  locations      = concat([for target in var.targets : target.location], var.reads[*].location)
-  names_location = [for location in local.locations : nonsensitive(can([lower(location), true][1]))]
-  looks_up       = !alltrue(local.names_location)
+  locations = concat([for target in var.targets : target.location], var.reads[*].location)
+  looks_up  = !alltrue(local.names_location)
 
   # The provider finds a resource group only in its own subscription.
   groups = flatten([
     for provider in data.azurerm_client_config.this : [for id in var.located_by : split("/", id)[4] if lower(split("/", id)[2]) == lower(provider.subscription_id)]
   ])
-  may_have_group = can([local.groups[0], true][1])
 
   home           = one(data.azurerm_resource_group.home[*].location)
   has_location   = !local.looks_up || length(local.groups) > 0

@@ -6,9 +6,6 @@ locals {
 
   times = { for label, target in var.targets : label => split(" ", target.record)[0] }
 
-  # Until its next refresh, the state shows what Azure held before the last deployment. So a return to that is sent whatever the state shows.
-  returns = { for label, target in var.targets : label => nonsensitive(can([index([lower(target.record)], lower("${local.times[label]} from ${target.asked}")), true][1])) }
-
   labels = { for label, time in local.times : "${label} ${time}${local.returns[label] ? " and back" : ""}" => label }
 
   ids = { for label, target in var.targets : label => nonsensitive(target.id) }

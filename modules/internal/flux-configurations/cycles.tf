@@ -4,7 +4,7 @@
 locals {
   waits_for = {
     for k in local.kustomizations : k.at => [for other in nonsensitive(k.typed.depends_on) : "${k.among}[\"${nonsensitive(other)}\"]."]
-    if !can([index(["[]"], jsonencode(k.typed.depends_on)), true][1])
+    if !local.kustomization_has[k.at].no_known_dependency
   }
 
   within_2   = { for node, next in local.waits_for : node => setunion(next, [for other in next : try(local.waits_for[other], [])]...) }

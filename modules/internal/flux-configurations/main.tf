@@ -1,18 +1,20 @@
 # Gives Flux configurations their exact type, and finds what is wrong with them.
 
 locals {
-  # Empty means absent. coalesce() fails for null and "", and passes a value that is unknown at plan.
+  kinds = ["git", "bucket", "blob", "oci", "key_vault_credentials"]
+
+  # Without what is empty, and without the fields that the caller does not take.
   sources = {
     for name, c in var.configurations : name => {
-      for kind, source in c : kind => { for field, value in source : field => value if can([coalesce(value), true][1]) && !contains(var.foreign_fields, field) }
-      if contains(["git", "bucket", "blob", "oci", "key_vault_credentials"], kind) && can([keys(source), true][1])
+      for kind, has_field in local.source_has_field[name] :
+      kind => { for field, value in c[kind] : field => value if has_field[field] && !contains(var.foreign_fields, field) }
     }
   }
 
   cleaned = {
     for name, c in var.configurations : name => {
-      for field, value in merge(c, { for kind, source in local.sources[name] : kind => [source, null][can([keys(source)[0], true][1]) ? 0 : 1] }) :
-      field => value if can([coalesce(value), true][1]) && !contains(var.foreign_fields, field)
+      for field, value in merge(c, local.sources[name]) : field => value
+      if try(local.source_is_given[name][field], local.written[name].has_field[field]) && !contains(var.foreign_fields, field)
     }
   }
 }
@@ -34,13 +36,13 @@ locals {
         given = var.configurations[name].kustomizations[key]
         typed = k
       }
-    ] if !can([index([], length(c.kustomizations)), true][1])
+    ] if !local.has[name].unknown_kustomizations
   ])
 
   substitute_from = flatten([
     for k in local.kustomizations : [
       for i, from in k.typed.substitute_from : { at = "${k.at}substitute_from[${i}].", given = [for given in k.given.substitute_from : given][i], typed = from }
-    ] if !can([index([], length(k.typed.substitute_from)), true][1])
+    ] if !local.kustomization_has[k.at].unknown_substitute_from
   ])
 
   # Every object in the configurations, before and after the conversion.
@@ -61,7 +63,7 @@ locals {
               for part in ["private_key"] :
               { at = "${var.paths[name]}${kind}.github_app.${part}.", given = try(source.github_app[part], null), typed = try(c[kind].github_app[part], null) } if kind == "key_vault_credentials"
             ],
-          ] if can([local.sources[name][kind], true][1])
+          ] if contains(keys(local.sources[name]), kind)
         ],
         [
           for i, identity in local.identities[name] :
@@ -74,7 +76,7 @@ locals {
   # None, if their number is unknown at plan.
   identities = {
     for name, c in local.configurations :
-    name => can([index([0], try(length(c.oci.verification.oidc_identities), 0)), true][1]) ? [] : nonsensitive(c.oci.verification.oidc_identities)
+    name => local.has[name].no_known_identities ? [] : nonsensitive(c.oci.verification.oidc_identities)
   }
 }
 

@@ -1,48 +1,42 @@
 # The texts that have a format, each with its section of ../inputs/formats.yaml.
 
 locals {
-  # How each configuration signs in. A value that is unknown at plan counts.
-  signs_in = {
-    for name, c in local.configurations : name => {
-      ssh   = can([coalesce(var.credentials[name].ssh_private_key), true][1]) || can([c.key_vault_credentials.ssh_private_key.name, true][1])
-      https = can([coalesce(var.credentials[name].https_key), true][1]) || can([c.key_vault_credentials.https_key.name, true][1])
-      app   = can([c.key_vault_credentials.github_app.app_id, true][1])
-      hosts = can([coalesce(c.git.ssh_known_hosts), true][1])
-      local = can([coalesce(c.local_auth_reference), true][1])
-    }
+  # Each is [section, path, text].
+  fields_by_format = {
+    for name, c in local.configurations : name => [
+      ["git_url", "git.url", try(c.git.url, null)],
+      ["url_with_ssh", "git.url", local.has[name].ssh_key || local.has[name].vault_ssh_key || local.has[name].known_hosts ? try(c.git.url, null) : null],
+      ["url_with_https", "git.url", local.has[name].https_key || local.has[name].vault_https_key ? try(c.git.url, null) : null],
+      ["url_with_app", "git.url", local.has[name].app ? try(c.git.url, null) : null],
+      ["provider_with_app", "git.provider", local.has[name].app ? try(c.git.provider, null) : null],
+      ["url_with_secret", "git.url", local.has[name].https_key || local.has[name].vault_https_key || local.has[name].app ? try(c.git.url, null) : null],
+      ["url_with_local_secret", "git.url", local.has[name].local_secret ? try(c.git.url, null) : null],
+      [try(c.git.reference_type, "branch"), "git.reference_value", try(c.git.reference_value, null)],
+      ["provider_without_identity", "git.provider", var.lacks_identity ? try(c.git.provider, null) : null],
+      ["known_hosts", "git.ssh_known_hosts", try(c.git.ssh_known_hosts, null)],
+      ["certificate", "git.https_ca_cert", try(c.git.https_ca_cert, null)],
+      ["beside_local_secret", "git.ssh_known_hosts", local.has[name].local_secret ? try(c.git.ssh_known_hosts, null) : null],
+      ["beside_local_secret", "git.https_ca_cert", local.has[name].local_secret ? try(c.git.https_ca_cert, null) : null],
+      ["bucket_url", "bucket.url", try(c.bucket.url, null)],
+      ["blob_url", "blob.container_url", try(c.blob.container_url, null)],
+      ["oci_url", "oci.url", try(c.oci.url, null)],
+      ["oci_tag", "oci.tag", try(c.oci.tag, null)],
+      ["semver", "oci.semver", try(c.oci.semver, null)],
+      ["digest", "oci.digest", try(c.oci.digest, null)],
+      ["object_name", "local_auth_reference", c.local_auth_reference],
+    ]
   }
 
   source_texts = flatten([
-    for name, c in local.configurations : [
-      for text in [
-        ["git_url", "git.url", try(c.git.url, null)],
-        ["url_with_ssh", "git.url", local.signs_in[name].ssh || local.signs_in[name].hosts ? try(c.git.url, null) : null],
-        ["url_with_https", "git.url", local.signs_in[name].https ? try(c.git.url, null) : null],
-        ["url_with_app", "git.url", local.signs_in[name].app ? try(c.git.url, null) : null],
-        ["provider_with_app", "git.provider", local.signs_in[name].app ? try(c.git.provider, null) : null],
-        ["url_with_secret", "git.url", local.signs_in[name].https || local.signs_in[name].app ? try(c.git.url, null) : null],
-        ["url_with_local_secret", "git.url", local.signs_in[name].local ? try(c.git.url, null) : null],
-        [try(c.git.reference_type, "branch"), "git.reference_value", try(c.git.reference_value, null)],
-        ["provider_without_identity", "git.provider", var.lacks_identity ? try(c.git.provider, null) : null],
-        ["known_hosts", "git.ssh_known_hosts", try(c.git.ssh_known_hosts, null)],
-        ["certificate", "git.https_ca_cert", try(c.git.https_ca_cert, null)],
-        ["beside_local_secret", "git.ssh_known_hosts", local.signs_in[name].local ? try(c.git.ssh_known_hosts, null) : null],
-        ["beside_local_secret", "git.https_ca_cert", local.signs_in[name].local ? try(c.git.https_ca_cert, null) : null],
-        ["bucket_url", "bucket.url", try(c.bucket.url, null)],
-        ["blob_url", "blob.container_url", try(c.blob.container_url, null)],
-        ["oci_url", "oci.url", try(c.oci.url, null)],
-        ["oci_tag", "oci.tag", try(c.oci.tag, null)],
-        ["semver", "oci.semver", try(c.oci.semver, null)],
-        ["digest", "oci.digest", try(c.oci.digest, null)],
-        ["object_name", "local_auth_reference", c.local_auth_reference],
-      ] : { kind = text[0], at = "${var.paths[name]}${text[1]}", text = text[2] } if can([lower(text[2]), true][1])
+    for name, texts in local.fields_by_format : [
+      for i, text in texts : { kind = text[0], at = "${var.paths[name]}${text[1]}", text = text[2] } if local.text_is_given[name][i]
     ]
   ])
 
   # The files of each verification, if it has any and their names are known.
   verifiers = {
     for name, c in local.configurations : name => merge(c.oci.verification, { at = "${var.paths[name]}oci.verification", files = nonsensitive(keys(c.oci.verification.keys)) })
-    if !can([index([0], try(length(c.oci.verification.keys) * length(c.oci.verification.provider), 0)), true][1])
+    if !local.has[name].no_known_keys
   }
 
   verification_texts = flatten([
@@ -72,12 +66,10 @@ locals {
           for at in ["${k.at}substitute${nonsensitive(issensitive(k.typed.substitute)) ? "" : "[\"${name}\"]"}"] : [
             { kind = "variable", at = at, text = name },
             { kind = "variable_value", at = at, text = k.typed.substitute[name] },
-
-            # A known "true" or "false" is no secret. An unknown value may well be one.
-            { kind = "variable_name", at = at, text = can([index([false], contains(["true", "false", ""], lower(k.typed.substitute[name]))), true][1]) ? name : null },
+            { kind = "variable_name", at = at, text = local.kustomization_has[k.at].possible_secret[name] ? name : null },
           ]
         ] if !nonsensitive(contains(var.ignore, name))
-      ] if !can([index([], length(k.typed.substitute)), true][1])
+      ] if !local.kustomization_has[k.at].unknown_substitute
     ],
   ])
 }

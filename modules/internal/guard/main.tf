@@ -3,19 +3,15 @@
 # -refresh-only for an instance that is not in the state.
 
 locals {
-  # As if an import finds nothing in the state.
-  are_unknown = can([index([], length(var.resources)), true][1])
-  resources   = local.are_unknown ? {} : var.resources
+  resources = local.are_unknown ? {} : var.resources
 
-  # An ID is unknown only while the plan creates or replaces the resource.
-  is_created = { for label, resource in local.resources : label => can([index([], resource.id), true][1]) }
-  existing   = { for label, resource in local.resources : label => resource if !local.is_created[label] }
-  created    = setsubtract(keys(local.resources), keys(local.existing))
+  existing = { for label, resource in local.resources : label => resource if !local.is_created[label] }
+  created  = setsubtract(keys(local.resources), keys(local.existing))
 
   compared = flatten([
     for label, resource in local.existing : [
       for field, values in resource.values :
-      { at = "${label}, ${field}", held = values[0], asked = can([index([], values[1]), true][1]) ? "(unknown until apply)" : values[1] }
+      { at = "${label}, ${field}", held = values[0], asked = local.asked_is_unknown[label][field] ? "(unknown until apply)" : values[1] }
     ]
   ])
 

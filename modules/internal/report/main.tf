@@ -29,8 +29,8 @@ locals {
     for level, lines in local.lines : level => nonsensitive(join("\n", concat(
       [format(
         "Extension %s on cluster %s%s:",
-        can([index([], var.name), true][1]) ? "(unknown until apply)" : var.name,
-        join(", ", [for i, name in var.clusters : can([index([], name), true][1]) ? "(unknown until apply)" : name if i < 5]),
+        local.name_is_unknown[0] ? "(unknown until apply)" : var.name,
+        join(", ", [for i, name in var.clusters : local.name_is_unknown[i + 1] ? "(unknown until apply)" : name if i < 5]),
         length(var.clusters) > 5 ? " and ${length(var.clusters) - 5} more" : "",
       )],
       slice(lines, 0, min(length(lines), 25)),
@@ -38,10 +38,6 @@ locals {
       level == "error" ? ["To let one setting through, add its key to checks.ignore. For any other finding, add its rule to checks.ignore."] : [],
     )))
   }
-
-  # Findings that are unknown at plan wait for the apply, since a check would warn that it cannot tell.
-  # Terraform prints every value that a failed condition names, so the conditions name only these.
-  is_clear = { for level in ["error", "warn"] : level => can([index([false], contains(keys(local.lines), level)), true][1]) }
 }
 
 check "findings" {

@@ -7,8 +7,7 @@ locals {
   is_turned_off    = local.ignores_the_rule || !contains(["error", "strict"], local.level) || !nonsensitive(var.deployments_enabled)
   only_warns       = local.is_turned_off && !local.ignores_the_rule && local.level != "off"
 
-  is_on_or_unknown = can([index([false], local.is_turned_off), true][1])
-  may_ask          = length(var.settings) > 0 && local.is_on_or_unknown
+  may_ask = length(var.settings) > 0 && local.is_on_or_unknown
 
   # The plan that creates both records has nothing to replace, so its doubt is carried, or else guessed.
   starts_in_doubt = local.seen_at_plan.planning ? local.seen_at_plan.doubted : local.came_after_install
@@ -39,9 +38,7 @@ resource "terraform_data" "doubted" {
 locals {
   times = concat(terraform_data.trusted[*].input, terraform_data.doubted[*].input)
 
-  # As if -refresh-only or an import finds no record.
-  times_are_unknown = can([index([], jsonencode(local.times)), true][1])
-  asks              = local.times_are_unknown ? false : length(toset(local.times)) == 2
+  asks = local.times_are_unknown ? false : length(toset(local.times)) == 2
 }
 
 module "deployment" {

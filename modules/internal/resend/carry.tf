@@ -2,8 +2,6 @@
 # Terraform does not read again what it read at plan, so a data source keeps each fact in its only argument. It calls no API.
 
 locals {
-  is_planning = can([index([], timestamp()), true][1])
-
   # Each is false at apply.
   facts = merge(
     { for name, fact in { planning = local.is_planning, doubted = local.is_doubted && !local.is_sent_again } : name => fact if length(var.settings) > 0 },
@@ -20,8 +18,6 @@ data "azurerm_client_config" "fact" {
 }
 
 locals {
-  # If a caller's depends_on puts the reads off until the apply, every fact is false.
-  is_put_off = { for name, _ in local.facts : name => can([index([], data.azurerm_client_config.fact[name].id), true][1]) }
   seen_at_plan = merge(
     { planning = false, doubted = false },
     { for name, _ in local.facts : name => local.is_put_off[name] ? false : try(data.azurerm_client_config.fact[name].timeouts.read == "6m", false) },

@@ -1,8 +1,7 @@
 # An order is a caller's resend. Two records hold the time of the plan that first saw its text.
 
 locals {
-  has_text = { for label, order in var.orders : label => nonsensitive(can([lower(order.text), true][1])) }
-  orders   = { for label, order in var.orders : label => order if local.has_text[label] }
+  orders = { for label, order in var.orders : label => order if local.has_text[label] }
 }
 
 # Written before the targets, so it outlasts a destroy that Azure refuses. A text that comes with an adoption may be old, and gets no time.
@@ -36,9 +35,7 @@ resource "terraform_data" "order" {
 locals {
   recorded = { for label, _ in local.orders : label => try("${terraform_data.order[label].input} ${terraform_data.order_seen[label].input}", "") }
 
-  # Unknown if an import or -refresh-only finds no record.
-  lacks_record = { for label, text in local.recorded : label => can([index([], text), true][1]) }
-  order_times  = { for label, text in local.recorded : label => split(" ", text) if !local.lacks_record[label] }
+  order_times = { for label, text in local.recorded : label => split(" ", text) if !local.lacks_record[label] }
 
   ordered = flatten([for label, times in local.order_times : local.orders[label].targets if times[0] == plantimestamp()])
 

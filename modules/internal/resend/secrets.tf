@@ -19,10 +19,8 @@ resource "terraform_data" "secrets_sent" {
 }
 
 locals {
-  # An import or -refresh-only finds only the records that are in the state.
-  lacks_sent_record = { for label, _ in var.secrets : label => can([index([], try(terraform_data.secrets_sent[label].input, timestamp())), true][1]) }
-  sent_at           = { for label, _ in var.secrets : label => try(terraform_data.secrets_sent[label].input, plantimestamp()) if !local.lacks_sent_record[label] }
-  sending_plans     = toset(values(local.sent_at))
+  sent_at       = { for label, _ in var.secrets : label => try(terraform_data.secrets_sent[label].input, plantimestamp()) if !local.lacks_sent_record[label] }
+  sending_plans = toset(values(local.sent_at))
 }
 
 # One for each plan that sent secrets. One for each cluster would make a fleet's plan grow with the square of its size.
@@ -38,20 +36,14 @@ resource "terraform_data" "secrets_arrived" {
 }
 
 locals {
-  # An earlier plan did not finish if only this plan writes its second record. An import has no time.
-  arrived_at          = { for time in local.sending_plans : time => try(terraform_data.secrets_arrived[time].input, time) }
-  arrived_in_the_past = { for time, later in local.arrived_at : time => can([index([false], later == plantimestamp() && later != time), true][1]) }
-  unfinished_plans    = [for time in local.sending_plans : time if !local.arrived_in_the_past[time]]
+  arrived_at       = { for time in local.sending_plans : time => try(terraform_data.secrets_arrived[time].input, time) }
+  unfinished_plans = [for time in local.sending_plans : time if !local.arrived_in_the_past[time]]
 
-  lacks_arrived_record = { for time, later in local.arrived_at : time => can([index([], later), true][1]) }
-  late_plans           = toset([for time, later in local.arrived_at : time if(local.lacks_arrived_record[time] ? false : later != time)])
+  # Those that did not finish at the time, whenever a later plan noticed.
+  late_plans = toset([for time, later in local.arrived_at : time if(local.lacks_arrived_record[time] ? false : later != time)])
 
-  # A target whose protected map is empty has nothing to send again.
-  may_have_secrets = {
-    for label, digest in local.secret_digests : label => can([index([false], digest == sha256("{}")), true][1]) if length(local.late_plans) > 0
-  }
   at_risk = {
-    for target, first_attempt in var.first_attempts : target => first_attempt
+    for target, first_attempt in length(local.late_plans) > 0 ? var.first_attempts : {} : target => first_attempt
     if try(local.may_have_secrets[target], false) || try(local.may_have_secrets[""], false)
   }
 
@@ -74,8 +66,6 @@ resource "terraform_data" "secrets_repaired" {
 }
 
 locals {
-  is_unrepaired = { for time in local.late_plans : time => can([index([], terraform_data.secrets_repaired[time].id), true][1]) }
-
   # A later change of either map sends both.
   last_sent_at = { for target, _ in local.at_risk : target => reverse(sort([try(local.sent_at[target], ""), try(local.sent_at[""], "")]))[0] }
 

@@ -47,9 +47,6 @@ resource "terraform_data" "settings_arrived" {
 }
 
 locals {
-  sent_changes    = { for label, _ in var.settings : label => can([index([], terraform_data.settings_sent[label].output), true][1]) }
-  arrived_changes = { for label, _ in var.settings : label => can([index([], terraform_data.settings_arrived[label].output), true][1]) }
-
   # Empty at apply, when nothing is unknown any more.
   unfinished_labels = [for label, _ in var.settings : label if local.sent_changes[label] != local.arrived_changes[label]]
 }
