@@ -44,9 +44,9 @@ module "extension" {
   configuration_settings           = local.settings
   configuration_protected_settings = var.configuration_protected_settings
 
-  timeouts            = [var.timeouts, terraform_data.container_identity.id][0] # see "Waiting for a record" in docs/internals.md
+  timeouts            = var.timeouts
   deployments_enabled = var.deployments_enabled
   prevent_replacement = var.prevent_replacement
   adopting            = var.adopting
-  checks              = var.checks
+  checks              = [var.checks, terraform_data.container_identity.id][0] # see "Waiting for a record" in docs/internals.md
 }

@@ -37,9 +37,9 @@ module "extension" {
   configuration_settings           = local.settings
   configuration_protected_settings = merge(local.certificates, var.configuration_protected_settings)
 
-  timeouts            = [var.timeouts, terraform_data.identity.id][0] # see "Waiting for a record" in docs/internals.md
+  timeouts            = var.timeouts
   deployments_enabled = var.deployments_enabled
   prevent_replacement = var.prevent_replacement
   adopting            = var.adopting
-  checks              = var.checks
+  checks              = [var.checks, terraform_data.identity.id][0] # see "Waiting for a record" in docs/internals.md
 }
