@@ -49,7 +49,10 @@ module "canary" {
 # The list always ends up empty. It is unknown, which reinstalls the extension, only in a plan that updates the identity
 # with the guard off.
 resource "terraform_data" "replace" {
-  input = compact([local.is_new_or_undecided ? "" : nonsensitive(var.prevent_replacement || var.adopting) ? "" : substr(terraform_data.identity.output, 0, 0)])
+  input = compact([
+    local.is_new_or_undecided ? "" :
+    nonsensitive(var.prevent_replacement || var.adopting) ? "" : substr(terraform_data.identity.output, 0, 0),
+  ])
 
   depends_on = [module.canary]
 }

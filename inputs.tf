@@ -5,9 +5,12 @@ locals {
   id_parts   = split("/", var.cluster_id)
   cluster_id = "/subscriptions/${local.id_parts[2]}/resourceGroups/${local.id_parts[4]}/providers/Microsoft.ContainerService/managedClusters/${local.id_parts[8]}"
 
-  pin        = try(var.release.extension_version, null)
-  train      = try(coalesce(var.release.release_train), "Stable")
-  namespaces = { release_namespace = try(var.namespaces.release_namespace, null), target_namespace = try(var.namespaces.target_namespace, null) }
+  pin   = try(var.release.extension_version, null)
+  train = try(coalesce(var.release.release_train), "Stable")
+  namespaces = {
+    release_namespace = try(var.namespaces.release_namespace, null)
+    target_namespace  = try(var.namespaces.target_namespace, null)
+  }
 
   settings = tomap({ for key, value in var.configuration_settings : key => value if local.has_value[key] })
 

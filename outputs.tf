@@ -6,9 +6,17 @@ locals {
     id_parts = split("/", azurerm_kubernetes_cluster_extension.this.cluster_id)
 
     # The provider writes "" for a value that Azure left out. Outputs say null.
-    principal_id      = one(compact(azurerm_kubernetes_cluster_extension.this.aks_assigned_identity[*].principal_id))
-    release_namespace = local.namespace_given ? local.namespaces.release_namespace : one(compact([azurerm_kubernetes_cluster_extension.this.release_namespace]))
-    target_namespace  = local.namespace_given ? local.namespaces.target_namespace : one(compact([azurerm_kubernetes_cluster_extension.this.target_namespace]))
+    principal_id = one(compact(azurerm_kubernetes_cluster_extension.this.aks_assigned_identity[*].principal_id))
+    release_namespace = (
+      local.namespace_given
+      ? local.namespaces.release_namespace
+      : one(compact([azurerm_kubernetes_cluster_extension.this.release_namespace]))
+    )
+    target_namespace = (
+      local.namespace_given
+      ? local.namespaces.target_namespace
+      : one(compact([azurerm_kubernetes_cluster_extension.this.target_namespace]))
+    )
   }
 }
 
@@ -120,7 +128,10 @@ output "configuration_setting_count" {
 
 output "unmanaged_setting_keys" {
   description = "Public keys that Azure holds and the call does not, sorted. Known after an apply that changes the extension."
-  value       = data.azurerm_client_config.after_apply.id == "" ? [] : sort(nonsensitive(setsubtract(keys(local.kept), keys(var.configuration_protected_settings))))
+  value = (
+    data.azurerm_client_config.after_apply.id == "" ? [] :
+    sort(nonsensitive(setsubtract(keys(local.kept), keys(var.configuration_protected_settings))))
+  )
 }
 
 output "has_protected_settings" {

@@ -5,7 +5,10 @@ locals {
   is_in_call = { for key, _ in local.held_settings : key => can([local.settings[key], true][1]) }
 
   # Only its report shows which keys a deployment removed, so until then each counts as removed.
-  was_removed = { for key, _ in local.held_settings : key => can([index([false], local.sends ? contains(module.upgrade[0].kept_keys.this, key) : true), true][1]) }
+  was_removed = {
+    for key, _ in local.held_settings :
+    key => can([index([false], local.sends ? contains(module.upgrade[0].kept_keys.this, key) : true), true][1])
+  }
 }
 
 # For guard.tf.

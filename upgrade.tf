@@ -22,10 +22,14 @@ module "resend" {
 }
 
 locals {
-  held_release = coalesce(azurerm_kubernetes_cluster_extension.this.version, azurerm_kubernetes_cluster_extension.this.release_train, "Stable")
-  behind       = local.installing ? false : nonsensitive(lower(local.held_release) != lower(local.release))
-  upgrading    = nonsensitive(var.deployments_enabled) && (local.behind || can(module.resend.resends.this))
-  from         = local.behind && !issensitive(local.release) ? nonsensitive(" from ${local.held_release} to ${local.release}") : ""
+  held_release = coalesce(
+    azurerm_kubernetes_cluster_extension.this.version,
+    azurerm_kubernetes_cluster_extension.this.release_train,
+    "Stable",
+  )
+  behind    = local.installing ? false : nonsensitive(lower(local.held_release) != lower(local.release))
+  upgrading = nonsensitive(var.deployments_enabled) && (local.behind || can(module.resend.resends.this))
+  from      = local.behind && !issensitive(local.release) ? nonsensitive(" from ${local.held_release} to ${local.release}") : ""
 }
 
 # The time of the last plan that had to send the call, and its change of release, or null if none has since the install.
@@ -35,7 +39,10 @@ resource "terraform_data" "upgrade" {
 
   # The end is always "", but unknown, which replaces the record, in a plan that upgrades or installs.
   # Turning deployments off replaces the record too, which drops a deployment that is still to do.
-  triggers_replace = "${nonsensitive(var.deployments_enabled) ? "" : "off"}${substr(local.upgrading ? timestamp() : azurerm_kubernetes_cluster_extension.this.id, 0, 0)}"
+  triggers_replace = join("", [
+    nonsensitive(var.deployments_enabled) ? "" : "off",
+    substr(local.upgrading ? timestamp() : azurerm_kubernetes_cluster_extension.this.id, 0, 0),
+  ])
 
   lifecycle {
     ignore_changes = [input]
@@ -75,10 +82,12 @@ module "no_deployments" {
   source = "./modules/internal/no-deployments"
   count  = nonsensitive(var.deployments_enabled) ? 0 : 1
 
-  name       = var.name
-  clusters   = [local.id_parts[8]]
-  checks     = var.checks
-  behind     = [for held in [azurerm_kubernetes_cluster_extension.this] : { held = held, pin = local.pin, train = local.train } if local.behind]
+  name     = var.name
+  clusters = [local.id_parts[8]]
+  checks   = var.checks
+  behind = [
+    for held in [azurerm_kubernetes_cluster_extension.this] : { held = held, pin = local.pin, train = local.train } if local.behind
+  ]
   has_resend = can(module.resend.ordered_at.this)
   unsent     = [for _ in module.resend.unrepaired : "this cluster"]
 }

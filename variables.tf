@@ -54,8 +54,14 @@ variable "cluster_id" {
   validation {
     # The second pattern stands aside for the four rules above.
     condition = (
-      can(regex("(?i)^/subscriptions/[^/\\s]+/resourceGroups/[^/\\s]+/providers/Microsoft\\.ContainerService/managedClusters/[\\w-]+$", var.cluster_id)) ||
-      can(regex("(?i)/providers/Microsoft\\.(Kubernetes/connectedClusters/|ContainerService/(fleets/|managedClusters/[^/]+/\\S))", var.cluster_id))
+      can(regex(
+        "(?i)^/subscriptions/[^/\\s]+/resourceGroups/[^/\\s]+/providers/Microsoft\\.ContainerService/managedClusters/[\\w-]+$",
+        var.cluster_id,
+      )) ||
+      can(regex(
+        "(?i)/providers/Microsoft\\.(Kubernetes/connectedClusters/|ContainerService/(fleets/|managedClusters/[^/]+/\\S))",
+        var.cluster_id,
+      ))
     )
     error_message = "cluster_id must be the whole Resource ID of an AKS cluster, with no space, quote, line break or trailing slash: /subscriptions/<id>/resourceGroups/<group>/providers/Microsoft.ContainerService/managedClusters/<name>. Pass the id of an azurerm_kubernetes_cluster."
   }
@@ -107,7 +113,10 @@ variable "release" {
   }
 
   validation {
-    condition     = try(var.release.extension_version, null) == null ? true : can(regex("^\\d+\\.\\d+\\.\\d+([-+][0-9A-Za-z.+-]+)?$", var.release.extension_version))
+    condition = (
+      try(var.release.extension_version, null) == null ? true :
+      can(regex("^\\d+\\.\\d+\\.\\d+([-+][0-9A-Za-z.+-]+)?$", var.release.extension_version))
+    )
     error_message = "release.extension_version must be a quoted x.y.z or x.y.z-suffix, such as \"1.14.4-msft.10\", with no \"v\" and no spaces. For the latest version, leave it out."
   }
 
@@ -123,7 +132,24 @@ variable "release" {
 
   validation {
     condition = !contains(
-      ["stabel", "stabl", "stabe", "stble", "stabble", "stablle", "satble", "stalbe", "preveiw", "previw", "prevew", "privew", "priview", "perview", "prview", "previe"],
+      [
+        "stabel",
+        "stabl",
+        "stabe",
+        "stble",
+        "stabble",
+        "stablle",
+        "satble",
+        "stalbe",
+        "preveiw",
+        "previw",
+        "prevew",
+        "privew",
+        "priview",
+        "perview",
+        "prview",
+        "previe",
+      ],
       try(lower(var.release.release_train), ""),
     )
     error_message = "release.release_train is a misspelling of \"Stable\" or \"Preview\". Correct it."
@@ -198,12 +224,18 @@ variable "namespaces" {
   }
 
   validation {
-    condition     = try(var.namespaces.release_namespace, null) == null ? true : can(regex("^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$", var.namespaces.release_namespace))
+    condition = (
+      try(var.namespaces.release_namespace, null) == null ? true :
+      can(regex("^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$", var.namespaces.release_namespace))
+    )
     error_message = "namespaces.release_namespace must be an RFC 1123 label: 1 to 63 lower-case letters, digits or hyphens, with no hyphen at either end."
   }
 
   validation {
-    condition     = try(var.namespaces.target_namespace, null) == null ? true : can(regex("^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$", var.namespaces.target_namespace))
+    condition = (
+      try(var.namespaces.target_namespace, null) == null ? true :
+      can(regex("^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$", var.namespaces.target_namespace))
+    )
     error_message = "namespaces.target_namespace must be an RFC 1123 label: 1 to 63 lower-case letters, digits or hyphens, with no hyphen at either end."
   }
 }
@@ -225,7 +257,9 @@ variable "configuration_settings" {
   }
 
   validation {
-    condition     = !anytrue([for i, value in values(var.configuration_settings) : can(regex("-----BEGIN [A-Z0-9 ]*PRIVATE KEY-----", value)) if i < 2000])
+    condition = !anytrue([
+      for i, value in values(var.configuration_settings) : can(regex("-----BEGIN [A-Z0-9 ]*PRIVATE KEY-----", value)) if i < 2000
+    ])
     error_message = "configuration_settings holds a PEM private key, which anyone who can read the extension could fetch. Move it to configuration_protected_settings."
   }
 
@@ -283,7 +317,9 @@ variable "plan" {
 
   validation {
     condition = var.plan == null ? true : alltrue([
-      for field, value in merge({ name = null, product = null, publisher = null }, var.plan) : value == null ? contains(["promotion_code", "version"], field) : trimspace(value) != ""
+      for field, value in merge({ name = null, product = null, publisher = null }, var.plan) : value == null
+      ? contains(["promotion_code", "version"], field)
+      : trimspace(value) != ""
     ])
     error_message = "plan has a blank field, or lacks one. Copy name, product and publisher from the offer's usage information, and leave out promotion_code and version if you have none."
   }

@@ -13,5 +13,7 @@ provider "azurerm" {
   features {}
 
   # azurerm 5 registers none by default.
-  resource_providers_to_register = ["Microsoft.Compute", "Microsoft.ContainerService", "Microsoft.KubernetesConfiguration", "Microsoft.Network", "Microsoft.PolicyInsights"]
+  resource_providers_to_register = [
+    "Microsoft.Compute", "Microsoft.ContainerService", "Microsoft.KubernetesConfiguration", "Microsoft.Network", "Microsoft.PolicyInsights",
+  ]
 }

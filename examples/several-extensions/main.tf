@@ -35,5 +35,7 @@ module "app_configuration" {
 
 output "namespaces" {
   description = "Namespace of each extension."
-  value       = { for extension in [module.flux, module.dapr, module.app_configuration] : extension.name => extension.installs_into_namespace }
+  value = {
+    for extension in [module.flux, module.dapr, module.app_configuration] : extension.name => extension.installs_into_namespace
+  }
 }

@@ -3,12 +3,17 @@
 locals {
   # By the start of their paths: each cluster as the caller wrote it, and in its exact type.
   cluster_inputs = merge(
-    { for name in local.target_names : "target_clusters[\"${name}\"]." => { given = var.target_clusters[name], typed = local.targets[name] } },
+    {
+      for name in local.target_names : "target_clusters[\"${name}\"]." => { given = var.target_clusters[name], typed = local.targets[name] }
+    },
     { for at in local.has_this_cluster ? ["this_cluster."] : [] : at => { given = var.this_cluster, typed = module.types.this_cluster } },
   )
 
   # None, if a map is unknown at plan.
-  metadata = { for at, cluster in local.cluster_inputs : at => nonsensitive({ labels = nonsensitive(cluster.typed.labels), annotations = nonsensitive(cluster.typed.annotations) }) }
+  metadata = {
+    for at, cluster in local.cluster_inputs :
+    at => nonsensitive({ labels = nonsensitive(cluster.typed.labels), annotations = nonsensitive(cluster.typed.annotations) })
+  }
 }
 
 module "inputs" {
@@ -40,7 +45,9 @@ locals {
   other_keys = concat(local.given_keys, [for key in local.ignored_keys : key if !contains(keys(local.derived), key)])
 
   # The list elements that the module writes, such as "server.volumes[0]". Helm would mix a caller's keys into them.
-  own_elements = toset(flatten([for key in concat(keys(local.target_settings), keys(local.placement), keys(local.object_settings)) : regexall("^[^\\[]+\\[\\d+\\]", key)]))
+  own_elements = toset(flatten([
+    for key in concat(keys(local.target_settings), keys(local.placement), keys(local.object_settings)) : regexall("^[^\\[]+\\[\\d+\\]", key)
+  ]))
 
   collisions = [
     for element, is_left_alone in local.is_left_alone : {

@@ -11,7 +11,9 @@ locals {
   account_keys = { for component, _ in local.service_accounts : component => "${component}.serviceAccount.name" }
   account_names = {
     for component, key in local.account_keys : component =>
-    nonsensitive(contains(keys(var.configuration_protected_settings), key)) ? var.configuration_protected_settings[key] : try(coalesce(var.configuration_settings[key]), local.service_accounts[component])
+    nonsensitive(contains(keys(var.configuration_protected_settings), key))
+    ? var.configuration_protected_settings[key]
+    : try(coalesce(var.configuration_settings[key]), local.service_accounts[component])
   }
 
   # Azure keeps a key that is left out, so each is sent with an off value. This one stands for no client.
@@ -33,7 +35,10 @@ locals {
       "apiVersionOverrides.monitoring" = var.metrics_enabled ? "azmonitoring.coreos.com/v1" : "monitoring.coreos.com/v1"
     },
     { for component in ["repoServer", "server"] : local.account_keys[component] => local.service_accounts[component] },
-    { for pair in setproduct(["controller", "server", "repoServer", "applicationSet"], ["metrics", "metrics.serviceMonitor"]) : "${join(".", pair)}.enabled" => var.metrics_enabled },
+    {
+      for pair in setproduct(["controller", "server", "repoServer", "applicationSet"], ["metrics", "metrics.serviceMonitor"]) :
+      "${join(".", pair)}.enabled" => var.metrics_enabled
+    },
     local.access,
     local.target_settings,
     local.object_settings,
@@ -41,7 +46,10 @@ locals {
   )
 
   # A key that the caller gives in either map is not derived.
-  settings = merge({ for key, value in local.derived : key => value if !nonsensitive(contains(keys(var.configuration_protected_settings), key)) }, var.configuration_settings)
+  settings = merge(
+    { for key, value in local.derived : key => value if !nonsensitive(contains(keys(var.configuration_protected_settings), key)) },
+    var.configuration_settings,
+  )
 }
 
 module "identity" {

@@ -18,7 +18,10 @@ locals {
         data = { name = name, server = trimsuffix(local.targets[name].url, "/"), config = "${jsonencode(local.sign_ins[name])}\n" }
       }
     },
-    { for secret in local.has_this_cluster ? ["this-cluster"] : [] : secret => { given = module.types.this_cluster, data = { name = "in-cluster", server = local.local_server } } },
+    {
+      for secret in local.has_this_cluster ? ["this-cluster"] : [] :
+      secret => { given = module.types.this_cluster, data = { name = "in-cluster", server = local.local_server } }
+    },
   )
 
   secrets = {
@@ -28,9 +31,12 @@ locals {
       stringData = cluster.data
 
       metadata = {
-        name        = name
-        namespace   = var.namespace
-        labels      = merge({ for key, value in cluster.given.labels : key => value if value != null }, { "argocd.argoproj.io/secret-type" = "cluster" })
+        name      = name
+        namespace = var.namespace
+        labels = merge(
+          { for key, value in cluster.given.labels : key => value if value != null },
+          { "argocd.argoproj.io/secret-type" = "cluster" },
+        )
         annotations = { for key, value in cluster.given.annotations : key => value if value != null }
       }
     }

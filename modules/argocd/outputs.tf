@@ -20,7 +20,11 @@ output "findings" {
 
 output "sso_application" {
   description = "What the Entra application needs: a web `redirect_uri`, and a federated credential for `subject` from the cluster's issuer. Null without `sso`."
-  value       = local.has_sso ? { redirect_uri = "${local.url}/auth/callback", subject = "system:serviceaccount:${var.namespace}:${local.account_names.server}" } : null
+  value = (
+    local.has_sso
+    ? { redirect_uri = "${local.url}/auth/callback", subject = "system:serviceaccount:${var.namespace}:${local.account_names.server}" }
+    : null
+  )
 }
 
 output "aks_assigned_identity_principal_id" {

@@ -20,7 +20,9 @@ moved {
 }
 
 locals {
-  own_indexes = flatten([for key in concat(local.given_keys, local.ignored_keys) : [for match in regexall("^extraObjects\\[(\\d+)\\]", key) : tonumber(match[0])]])
+  own_indexes = flatten([
+    for key in concat(local.given_keys, local.ignored_keys) : [for match in regexall("^extraObjects\\[(\\d+)\\]", key) : tonumber(match[0])]
+  ])
 }
 
 # The first element of extraObjects that the caller did not use or ignore then.

@@ -5,13 +5,17 @@ locals {
   metadata_is_unknown = { for at, maps in local.metadata : at => can([index([], length(maps.labels) + length(maps.annotations)), true][1]) }
 
   is_left_alone = {
-    for element in local.own_elements : element => can([index([false], anytrue([for key in local.other_keys : startswith(key, element)])), true][1])
+    for element in local.own_elements : element => can([index(
+      [false],
+      anytrue([for key in local.other_keys : startswith(key, element)]),
+    ), true][1])
   }
 
   # The server takes the switch as a parameter or as a flag.
   keeps_sign_in = can([index([false], anytrue([
     for key, value in var.configuration_settings :
-    (key == "configs.params.server\\.disable\\.auth" && can(regex("(?i)^true$", value))) || (startswith(key, "server.extraArgs") && can(regex("--disable-auth($|[^=]|=true)", value)))
+    (key == "configs.params.server\\.disable\\.auth" && can(regex("(?i)^true$", value))) ||
+    (startswith(key, "server.extraArgs") && can(regex("--disable-auth($|[^=]|=true)", value)))
   ])), true][1])
 }
 

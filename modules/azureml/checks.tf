@@ -23,7 +23,10 @@ resource "terraform_data" "rules" {
     }
 
     precondition {
-      condition     = length(setintersection([for key, value in local.settings : key if value != null], keys(local.protected_settings))) == 0
+      condition = length(setintersection(
+        [for key, value in local.settings : key if value != null],
+        keys(local.protected_settings),
+      )) == 0
       error_message = "A protected setting is also a public one. Keep it in one map."
     }
   }

@@ -46,7 +46,10 @@ locals {
   )
 
   # A key that the caller gives in either map is not derived.
-  settings = merge({ for key, value in local.derived : key => value if !nonsensitive(contains(keys(var.configuration_protected_settings), key)) }, var.configuration_settings)
+  settings = merge(
+    { for key, value in local.derived : key => value if !nonsensitive(contains(keys(var.configuration_protected_settings), key)) },
+    var.configuration_settings,
+  )
 
   tls_keys = { "scoringFe.sslCert" = "certificate_pem", "scoringFe.sslKey" = "private_key_pem" }
 

@@ -38,9 +38,28 @@ variable "inference" {
   default     = null
 
   validation {
-    condition = length(setsubtract(keys(merge({}, var.inference)), ["service_type", "internal_load_balancer_enabled", "high_availability_enabled", "insecure_connections_enabled", "tls_hostname", "tls_secret_name"])) == 0
+    condition = length(setsubtract(
+      keys(merge({}, var.inference)),
+      [
+        "service_type",
+        "internal_load_balancer_enabled",
+        "high_availability_enabled",
+        "insecure_connections_enabled",
+        "tls_hostname",
+        "tls_secret_name",
+      ],
+    )) == 0
     error_message = one([
-      for fields in [["service_type", "internal_load_balancer_enabled", "high_availability_enabled", "insecure_connections_enabled", "tls_hostname", "tls_secret_name"]] :
+      for fields in [
+        [
+          "service_type",
+          "internal_load_balancer_enabled",
+          "high_availability_enabled",
+          "insecure_connections_enabled",
+          "tls_hostname",
+          "tls_secret_name",
+        ],
+      ] :
       "inference has no field ${nonsensitive(join(", ", setsubtract(keys(merge({}, var.inference)), fields)))}. Its fields are: ${join(", ", fields)}."
     ])
   }
@@ -61,7 +80,10 @@ variable "inference" {
   }
 
   validation {
-    condition     = var.inference == null ? true : try(var.inference.insecure_connections_enabled, null) == "true" || try(trimspace(var.inference.tls_hostname), "") != ""
+    condition = (
+      var.inference == null ? true :
+      try(var.inference.insecure_connections_enabled, null) == "true" || try(trimspace(var.inference.tls_hostname), "") != ""
+    )
     error_message = "inference uses TLS and so needs tls_hostname, the name in the certificate. Set it, or for a test cluster set insecure_connections_enabled = true."
   }
 }
@@ -106,9 +128,20 @@ variable "components" {
   nullable    = false
 
   validation {
-    condition = length(setsubtract(keys(var.components), ["nginx_ingress_enabled", "prometheus_operator_enabled", "volcano_enabled", "nvidia_device_plugin_enabled", "dcgm_exporter_enabled"])) == 0
+    condition = length(setsubtract(
+      keys(var.components),
+      ["nginx_ingress_enabled", "prometheus_operator_enabled", "volcano_enabled", "nvidia_device_plugin_enabled", "dcgm_exporter_enabled"],
+    )) == 0
     error_message = one([
-      for fields in [["nginx_ingress_enabled", "prometheus_operator_enabled", "volcano_enabled", "nvidia_device_plugin_enabled", "dcgm_exporter_enabled"]] :
+      for fields in [
+        [
+          "nginx_ingress_enabled",
+          "prometheus_operator_enabled",
+          "volcano_enabled",
+          "nvidia_device_plugin_enabled",
+          "dcgm_exporter_enabled",
+        ],
+      ] :
       "components has no field ${nonsensitive(join(", ", setsubtract(keys(var.components), fields)))}. Its fields are: ${join(", ", fields)}."
     ])
   }

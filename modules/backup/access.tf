@@ -101,7 +101,10 @@ resource "azurerm_kubernetes_cluster_trusted_access_role_binding" "vault" {
     # The first test lets a mock provider through, whose subscription is not a GUID.
     precondition {
       condition = length(data.azurerm_client_config.this.subscription_id) != 36 || alltrue([
-        for subscription in concat([module.extension.cluster_subscription_id, local.vault[2]], [for whose, parts in local.snapshot_groups : parts[2] if whose == "own"]) :
+        for subscription in concat(
+          [module.extension.cluster_subscription_id, local.vault[2]],
+          [for whose, parts in local.snapshot_groups : parts[2] if whose == "own"],
+        ) :
         lower(subscription) == lower(data.azurerm_client_config.this.subscription_id)
       ])
       error_message = "The cluster, the vault and the snapshot resource group must be in the provider's subscription, because the provider looks for them there whatever their IDs say. Pass this module a provider for their subscription."

@@ -55,9 +55,12 @@ module "report_after_apply" {
   checks   = merge(var.checks, { level = local.writes_instance && local.level == "error" ? "strict" : local.level })
 
   # A healthy instance is still being configured when its create returns.
-  findings = contains(["ConfiguringProtection", "ProtectionConfigured", "UpdatingProtection"], coalesce(local.protection_state, "ProtectionConfigured")) ? [] : [{
-    rule    = "not_protected"
-    message = "The backup instance is in the state ${coalesce(local.protection_state, "-")}, so the cluster is not being backed up. The vault shows the error, most often a role that had not spread. An apply that changes a role or the extension can report this again. The next plan shows whether that apply helped."
+  findings = contains(
+    ["ConfiguringProtection", "ProtectionConfigured", "UpdatingProtection"],
+    coalesce(local.protection_state, "ProtectionConfigured"),
+    ) ? [] : [{
+      rule    = "not_protected"
+      message = "The backup instance is in the state ${coalesce(local.protection_state, "-")}, so the cluster is not being backed up. The vault shows the error, most often a role that had not spread. An apply that changes a role or the extension can report this again. The next plan shows whether that apply helped."
   }]
 }
 

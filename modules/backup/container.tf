@@ -4,7 +4,13 @@
 # Dapr's records follow the call, which suits settings that a reinstall may change. These must hold through a reinstall too.
 
 locals {
-  container = lower(join("/", compact([for key in ["config.storageAccount", "bucket"] : merge(local.derived, var.configuration_settings)["configuration.backupStorageLocation.${key}"]])))
+  container = lower(join(
+    "/",
+    compact([
+      for key in ["config.storageAccount", "bucket"] :
+      merge(local.derived, var.configuration_settings)["configuration.backupStorageLocation.${key}"]
+    ]),
+  ))
 }
 
 # Written before the extension, so it outlasts a destroy that Azure refuses.

@@ -17,10 +17,14 @@ locals {
 resource "azurerm_data_protection_backup_instance_kubernetes_cluster" "this" {
   count = local.backs_up ? 1 : 0
 
-  name                         = local.instance_name
-  location                     = var.vault.location
-  vault_id                     = local.vault_id
-  backup_policy_id             = local.has_schedule ? azurerm_data_protection_backup_policy_kubernetes_cluster.this[0].id : local.existing_policy_id
+  name     = local.instance_name
+  location = var.vault.location
+  vault_id = local.vault_id
+  backup_policy_id = (
+    local.has_schedule
+    ? azurerm_data_protection_backup_policy_kubernetes_cluster.this[0].id
+    : local.existing_policy_id
+  )
   kubernetes_cluster_id        = module.extension.cluster_id
   snapshot_resource_group_name = try(local.snapshot_groups["own"][4], "none")
 

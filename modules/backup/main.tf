@@ -18,17 +18,27 @@ resource "terraform_data" "tenant" {
 locals {
   # The short keys in Microsoft's examples are aliases that only the Azure CLI knows.
   derived = {
-    "configuration.backupStorageLocation.bucket"                   = local.storage_container
-    "configuration.backupStorageLocation.config.storageAccount"    = local.storage_account
-    "configuration.backupStorageLocation.config.resourceGroup"     = local.storage[4]
-    "configuration.backupStorageLocation.config.subscriptionId"    = local.storage[2]
-    "configuration.backupStorageLocation.config.storageAccountURI" = coalesce(var.storage_blob_endpoint, "https://${local.storage_account}.blob.core.windows.net/")
-    "configuration.backupStorageLocation.config.useAAD"            = "true"
-    "credentials.tenantId"                                         = local.names_tenant ? lower(var.vault.tenant_id) : try(terraform_data.tenant[0].input, data.azurerm_client_config.this.tenant_id)
+    "configuration.backupStorageLocation.bucket"                = local.storage_container
+    "configuration.backupStorageLocation.config.storageAccount" = local.storage_account
+    "configuration.backupStorageLocation.config.resourceGroup"  = local.storage[4]
+    "configuration.backupStorageLocation.config.subscriptionId" = local.storage[2]
+    "configuration.backupStorageLocation.config.storageAccountURI" = coalesce(
+      var.storage_blob_endpoint,
+      "https://${local.storage_account}.blob.core.windows.net/",
+    )
+    "configuration.backupStorageLocation.config.useAAD" = "true"
+    "credentials.tenantId" = (
+      local.names_tenant
+      ? lower(var.vault.tenant_id)
+      : try(terraform_data.tenant[0].input, data.azurerm_client_config.this.tenant_id)
+    )
   }
 
   # A key that the caller gives in either map is not derived.
-  settings = merge({ for key, value in local.derived : key => value if !nonsensitive(contains(keys(var.configuration_protected_settings), key)) }, var.configuration_settings)
+  settings = merge(
+    { for key, value in local.derived : key => value if !nonsensitive(contains(keys(var.configuration_protected_settings), key)) },
+    var.configuration_settings,
+  )
 }
 
 module "extension" {

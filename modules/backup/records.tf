@@ -27,7 +27,10 @@ locals {
   change_of = { for what, _ in local.identities : what => try(substr(terraform_data.identity[what].output, 0, 0), "") }
 
   # No policy is part of what the instance is. The first policy's default name comes from the cluster.
-  replaced_by = { instance = ["vault", "cluster", "name_and_group"], policy = local.has_schedule && !local.names_policy ? ["vault", "cluster"] : ["vault"] }
+  replaced_by = {
+    instance = ["vault", "cluster", "name_and_group"]
+    policy   = local.has_schedule && !local.names_policy ? ["vault", "cluster"] : ["vault"]
+  }
 }
 
 # An unknown list replaces the instance or the first policy. The root module's record explains how.

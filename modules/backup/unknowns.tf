@@ -3,7 +3,10 @@
 # For access.tf.
 locals {
   # Azure refuses a second copy of a role. An ID that is unknown at plan is taken to differ.
-  source_is_another = can([index([false], lower(coalesce(local.source_id, "source")) == lower(coalesce(local.snapshots_id, "own"))), true][1])
+  source_is_another = can([index(
+    [false],
+    lower(coalesce(local.source_id, "source")) == lower(coalesce(local.snapshots_id, "own")),
+  ), true][1])
 }
 
 # For checks.tf.
@@ -12,7 +15,10 @@ locals {
   deploys = can([module.deployment.reports.this, true][1])
 
   # These are unknown in a plan that changes a role, the extension or the instance, which is then judged after its apply.
-  may_be_the_repair = can([index([], "${time_sleep.roles.id}${join("", module.extension.unmanaged_setting_keys, terraform_data.update[*].id)}"), true][1])
+  may_be_the_repair = can([index(
+    [],
+    "${time_sleep.roles.id}${join("", module.extension.unmanaged_setting_keys, terraform_data.update[*].id)}",
+  ), true][1])
 }
 
 # For container.tf.

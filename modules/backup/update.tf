@@ -4,10 +4,16 @@ locals {
   update_is_unknown = local.policy_is_unknown || (local.has_instance && module.contents.is_unknown)
 
   compared = module.contents.compared
-  moves    = local.policy_is_unknown ? false : local.has_instance ? nonsensitive(lower(local.held_policy_id) != lower(local.policy_id)) : local.makes_policy
-  differs  = local.moves || length(local.compared.differ) > 0
+  moves = (
+    local.policy_is_unknown ? false :
+    local.has_instance ? nonsensitive(lower(local.held_policy_id) != lower(local.policy_id)) : local.makes_policy
+  )
+  differs = local.moves || length(local.compared.differ) > 0
 
-  summary = merge(module.contents.summary, { policy = local.moves ? nonsensitive("${basename(local.held_policy_id)} to ${basename(local.policy_id)}") : "" })
+  summary = merge(
+    module.contents.summary,
+    { policy = local.moves ? nonsensitive("${basename(local.held_policy_id)} to ${basename(local.policy_id)}") : "" },
+  )
 }
 
 locals {
@@ -36,13 +42,22 @@ locals {
   # For each input that differs, what Azure holds and what the call asks.
   differences = merge(
     { for field in local.compared.differ : field => [join(", ", local.compared.was[field]), join(", ", local.compared.now[field])] },
-    { for input in local.makes_policy ? local.first_policy_lacks : [] : input => [local.first_schedule[input], local.asked_schedule[input]] },
-    { for input in local.moves && !local.makes_policy ? ["the policy"] : [] : input => [basename(local.held_policy_id), basename(local.policy_id)] },
+    {
+      for input in local.makes_policy ? local.first_policy_lacks : [] : input => [local.first_schedule[input], local.asked_schedule[input]]
+    },
+    {
+      for input in local.moves && !local.makes_policy ? ["the policy"] : [] :
+      input => [basename(local.held_policy_id), basename(local.policy_id)]
+    },
   )
 
-  is_hidden = { for input, values in local.differences : input => issensitive(join("", values)) || (module.contents.is_sensitive && contains(local.compared.differ, input)) }
+  is_hidden = {
+    for input, values in local.differences :
+    input => issensitive(join("", values)) || (module.contents.is_sensitive && contains(local.compared.differ, input))
+  }
 
-  not_adopted = nonsensitive(join("\n  ", concat(["The backup instance would be changed, and adopting is on. Give the call Azure's values for this apply."], [
+  would_adopt = "The backup instance would be changed, and adopting is on. Give the call Azure's values for this apply."
+  not_adopted = nonsensitive(join("\n  ", concat([local.would_adopt], [
     for input, values in local.differences : "${input}: ${local.is_hidden[input] ? "(sensitive)" : "Azure has \"${values[0]}\", the call has \"${values[1]}\""}"
   ])))
 }
@@ -62,16 +77,25 @@ locals {
   # State format. A digest of what the instance holds and of what the call asks: of the policy with the contents, and of the policy alone.
   digests = {
     for side, values in { was = [local.held_policy_id, local.compared.was], now = [local.policy_id, local.compared.now] } : side => [
-      for contents in [values[1], {}] : nonsensitive(substr(sha1(jsonencode(merge(contents, { policy = [lower(coalesce(values[0], "none"))] }))), 0, 8))
+      for contents in [values[1], {}] : nonsensitive(substr(
+        sha1(jsonencode(merge(contents, { policy = [lower(coalesce(values[0], "none"))] }))), 0, 8,
+      ))
     ]
   }
 
   # A new instance starts on the first policy, whose ID is unknown while the vault or the cluster is. So that policy is named by a word.
-  starts_on_first = local.has_instance ? local.has_schedule && nonsensitive(lower(local.held_policy_id) == lower(local.first_policy_id)) : true
-  policy_left     = local.starts_on_first ? "first" : local.digests.was[1]
-  policy_asked    = local.has_schedule && !local.makes_policy && !local.is_on_later ? "first" : local.digests.now[1]
+  starts_on_first = (
+    local.has_instance
+    ? local.has_schedule && nonsensitive(lower(local.held_policy_id) == lower(local.first_policy_id))
+    : true
+  )
+  policy_left  = local.starts_on_first ? "first" : local.digests.was[1]
+  policy_asked = local.has_schedule && !local.makes_policy && !local.is_on_later ? "first" : local.digests.now[1]
 
-  from = length(local.compared.differ) == 0 ? " from ${local.policy_left}" : module.contents.is_sensitive ? "" : " from ${local.digests.was[0]}"
+  from = (
+    length(local.compared.differ) == 0 ? " from ${local.policy_left}" :
+    module.contents.is_sensitive ? "" : " from ${local.digests.was[0]}"
+  )
 }
 
 # The time of the last plan that had to change the instance, and what that plan left. Or the time of the plan that created it.
@@ -84,7 +108,12 @@ resource "terraform_data" "update" {
   triggers_replace = "${local.may_deploy ? "" : "off"}${substr(local.differs ? timestamp() : local.instance_id, 0, 0)}"
 
   # The extension's ID waits for its upgrade.
-  depends_on = [module.extension.id, module.guard, azurerm_data_protection_backup_policy_kubernetes_cluster.this, azurerm_data_protection_backup_instance_kubernetes_cluster.this]
+  depends_on = [
+    module.extension.id,
+    module.guard,
+    azurerm_data_protection_backup_policy_kubernetes_cluster.this,
+    azurerm_data_protection_backup_instance_kubernetes_cluster.this,
+  ]
 
   lifecycle {
     ignore_changes = [input]
@@ -95,8 +124,11 @@ locals {
   record = split(" ", local.record_is_unknown ? "" : join("", compact(terraform_data.update[*].input)))
 
   # A change that never reached Azure has been reverted, so there is nothing to send.
-  is_reverted = length(local.record) != 3 || local.differs || local.update_is_unknown ? false : contains(concat(local.digests.now, [local.policy_asked]), local.record[2])
-  sends       = local.record[0] != "" && !contains(local.record, "created") && !local.is_reverted
+  is_reverted = (
+    length(local.record) != 3 || local.differs || local.update_is_unknown ? false :
+    contains(concat(local.digests.now, [local.policy_asked]), local.record[2])
+  )
+  sends = local.record[0] != "" && !contains(local.record, "created") && !local.is_reverted
 }
 
 module "deployment" {
@@ -130,7 +162,9 @@ module "deployment" {
 
       # Azure takes tags of 256 characters, and 24,576 bytes in all at two bytes a character.
       tags = merge([
-        for name, text in local.summary : { for i, part in regexall(".{1,256}", text) : "${name}${i == 0 ? "" : " ${i + 1}"}" => part if i < 20 }
+        for name, text in local.summary : {
+          for i, part in regexall(".{1,256}", text) : "${name}${i == 0 ? "" : " ${i + 1}"}" => part if i < 20
+        }
       ]...)
     }
   }

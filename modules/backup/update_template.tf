@@ -22,7 +22,16 @@ locals {
   updated           = "union(${local.tidy.instance}, createObject('dataSourceInfo', ${local.tidy.source}, 'dataSourceSetInfo', ${local.tidy.source_set}, 'policyInfo', ${local.policy_info}))"
 
   parameters = {
-    leftOut  = ["currentProtectionState", "protectionErrorDetails", "protectionStatus", "provisioningState", "resourceProperties", "dataSourceInfo", "dataSourceSetInfo", "policyInfo"]
+    leftOut = [
+      "currentProtectionState",
+      "protectionErrorDetails",
+      "protectionStatus",
+      "provisioningState",
+      "resourceProperties",
+      "dataSourceInfo",
+      "dataSourceSetInfo",
+      "policyInfo",
+    ]
     running  = local.running_states
     policy   = local.policy_id
     contents = module.contents.for_arm

@@ -35,7 +35,10 @@ variable "vault" {
   }
 
   validation {
-    condition     = can(regex("(?i)^/subscriptions/[^/]+/resourceGroups/[^/]+/providers/Microsoft\\.DataProtection/backupVaults/[\\w-]+$", var.vault.id))
+    condition = can(regex(
+      "(?i)^/subscriptions/[^/]+/resourceGroups/[^/]+/providers/Microsoft\\.DataProtection/backupVaults/[\\w-]+$",
+      var.vault.id,
+    ))
     error_message = "vault.id must be the Resource ID of a backup vault, and a Recovery Services vault is not one. Pass the id of an azurerm_data_protection_backup_vault."
   }
 
@@ -45,7 +48,10 @@ variable "vault" {
   }
 
   validation {
-    condition     = try(var.vault.tenant_id, null) == null ? true : can(regex("^[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}$", var.vault.tenant_id))
+    condition = (
+      try(var.vault.tenant_id, null) == null ? true :
+      can(regex("^[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}$", var.vault.tenant_id))
+    )
     error_message = "vault.tenant_id is not a GUID. Pass the vault's identity[0].tenant_id, and not a domain name."
   }
 }
@@ -56,7 +62,10 @@ variable "storage_container_id" {
   nullable    = false
 
   validation {
-    condition     = can(regex("(?i)^/subscriptions/[^/]+/resourceGroups/[^/]+/providers/Microsoft\\.Storage/storageAccounts/\\w+/blobServices/default/containers/[\\w-]+$", var.storage_container_id))
+    condition = can(regex(
+      "(?i)^/subscriptions/[^/]+/resourceGroups/[^/]+/providers/Microsoft\\.Storage/storageAccounts/\\w+/blobServices/default/containers/[\\w-]+$",
+      var.storage_container_id,
+    ))
     error_message = "storage_container_id must be a container's Resource ID, not its URL: <storage account ID>/blobServices/default/containers/<name>."
   }
 }
@@ -67,7 +76,10 @@ variable "snapshot_resource_group_id" {
   default     = null
 
   validation {
-    condition     = var.snapshot_resource_group_id == null ? true : can(regex("(?i)^/subscriptions/[^/]+/resourceGroups/[^/\\s]+$", var.snapshot_resource_group_id))
+    condition = (
+      var.snapshot_resource_group_id == null ? true :
+      can(regex("(?i)^/subscriptions/[^/]+/resourceGroups/[^/\\s]+$", var.snapshot_resource_group_id))
+    )
     error_message = "snapshot_resource_group_id must be a resource group's Resource ID, not its name: /subscriptions/<id>/resourceGroups/<name>."
   }
 }
@@ -85,7 +97,10 @@ variable "source_snapshot_resource_group_id" {
   default     = null
 
   validation {
-    condition     = var.source_snapshot_resource_group_id == null ? true : can(regex("(?i)^/subscriptions/[^/]+/resourceGroups/[^/\\s]+$", var.source_snapshot_resource_group_id))
+    condition = (
+      var.source_snapshot_resource_group_id == null ? true :
+      can(regex("(?i)^/subscriptions/[^/]+/resourceGroups/[^/\\s]+$", var.source_snapshot_resource_group_id))
+    )
     error_message = "source_snapshot_resource_group_id is not the Resource ID of a resource group: /subscriptions/<id>/resourceGroups/<name>. Pass the snapshot_resource_group_id of the cluster that was backed up."
   }
 }
@@ -155,9 +170,28 @@ variable "shared_roles" {
   nullable    = false
 
   validation {
-    condition = length(setsubtract(keys(var.shared_roles), ["extension_on_storage_enabled", "vault_on_cluster_enabled", "vault_on_account_enabled", "vault_on_container_enabled", "vault_on_snapshots_enabled", "cluster_on_snapshots_enabled"])) == 0
+    condition = length(setsubtract(
+      keys(var.shared_roles),
+      [
+        "extension_on_storage_enabled",
+        "vault_on_cluster_enabled",
+        "vault_on_account_enabled",
+        "vault_on_container_enabled",
+        "vault_on_snapshots_enabled",
+        "cluster_on_snapshots_enabled",
+      ],
+    )) == 0
     error_message = one([
-      for fields in [["extension_on_storage_enabled", "vault_on_cluster_enabled", "vault_on_account_enabled", "vault_on_container_enabled", "vault_on_snapshots_enabled", "cluster_on_snapshots_enabled"]] :
+      for fields in [
+        [
+          "extension_on_storage_enabled",
+          "vault_on_cluster_enabled",
+          "vault_on_account_enabled",
+          "vault_on_container_enabled",
+          "vault_on_snapshots_enabled",
+          "cluster_on_snapshots_enabled",
+        ],
+      ] :
       "shared_roles has no field ${nonsensitive(join(", ", setsubtract(keys(var.shared_roles), fields)))}. Its fields are: ${join(", ", fields)}."
     ])
   }

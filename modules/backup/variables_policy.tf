@@ -13,7 +13,13 @@ variable "existing_policy" {
   }
 
   validation {
-    condition     = var.existing_policy == null ? true : can(regex("(?i)^/subscriptions/[^/]+/resourceGroups/[^/]+/providers/Microsoft\\.DataProtection/backupVaults/[^/]+/backupPolicies/[\\w-]+$", var.existing_policy.id))
+    condition = (
+      var.existing_policy == null ? true :
+      can(regex(
+        "(?i)^/subscriptions/[^/]+/resourceGroups/[^/]+/providers/Microsoft\\.DataProtection/backupVaults/[^/]+/backupPolicies/[\\w-]+$",
+        var.existing_policy.id,
+      ))
+    )
     error_message = "existing_policy.id must be the whole Resource ID of a policy: <vault ID>/backupPolicies/<name>."
   }
 }

@@ -1,7 +1,10 @@
 output "findings" {
   description = "What is probably wrong, as a list of `{ rule, message }` sorted by rule."
   value = tolist(flatten([
-    for rule, messages in merge(local.type_rules, one(module.setting_rules[*].messages)) : [for message in messages : { rule = rule, message = message }]
+    for rule, messages in merge(
+      local.type_rules,
+      one(module.setting_rules[*].messages),
+    ) : [for message in messages : { rule = rule, message = message }]
     if !nonsensitive(contains(var.ignore, rule))
   ]))
 }

@@ -4,8 +4,10 @@ locals {
   # For a type with no file, its stem, and each known type by its own: lower case, without separators or "microsoft".
   unlisted = [
     for type in length(local.entry) == 0 ? [local.type] : [] : {
-      stem  = replace(type, "/^mic?r\\w*\\.|[^a-z0-9]/", "")
-      known = { for file in fileset("${path.module}/types", "*.json") : replace(file, "/^microsoft|json$|\\./", "") => trimsuffix(file, ".json") }
+      stem = replace(type, "/^mic?r\\w*\\.|[^a-z0-9]/", "")
+      known = {
+        for file in fileset("${path.module}/types", "*.json") : replace(file, "/^microsoft|json$|\\./", "") => trimsuffix(file, ".json")
+      }
     }
   ]
 
@@ -19,11 +21,16 @@ locals {
         "The catalogue has no type \"${local.type}\".",
         try("Did you mean \"${[
           for stem, known in type.known : known
-          if length(type.stem) > 3 && (strcontains(stem, type.stem) || strcontains(type.stem, stem) || join("", sort(split("", stem))) == join("", sort(split("", type.stem))))
+          if length(type.stem) > 3 && anytrue([
+            strcontains(stem, type.stem),
+            strcontains(type.stem, stem),
+            join("", sort(split("", stem))) == join("", sort(split("", type.stem))),
+          ])
         ][0]}\"?", ""),
         "Check it with \"az k8s-extension extension-types list-by-cluster\", and if it exists add \"unknown_type\" to checks.ignore.",
       ]))
-      if startswith(local.type, "microsoft.") || (!nonsensitive(var.marketplace_plan) && can(regex("^([^.]*$|mic?r?o?s?o?f?t?\\w{0,2}ft?\\.)", local.type)))
+      if startswith(local.type, "microsoft.") ||
+      (!nonsensitive(var.marketplace_plan) && can(regex("^([^.]*$|mic?r?o?s?o?f?t?\\w{0,2}ft?\\.)", local.type)))
     ]
 
     helm_name = can(regex("^[a-z0-9]([a-z0-9-]{0,51}[a-z0-9])?$", lookup(local.known.texts, "name", "a"))) ? [] : [

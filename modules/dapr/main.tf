@@ -12,7 +12,10 @@ locals {
   )
 
   # A key that the caller gives in either map is not derived.
-  settings = merge({ for key, value in local.derived : key => value if !nonsensitive(contains(keys(var.configuration_protected_settings), key)) }, var.configuration_settings)
+  settings = merge(
+    { for key, value in local.derived : key => value if !nonsensitive(contains(keys(var.configuration_protected_settings), key)) },
+    var.configuration_settings,
+  )
 
   certificate_keys = {
     "dapr_sentry.tls.root.certPEM"   = "root_certificate_pem"
@@ -21,7 +24,9 @@ locals {
   }
 
   # The chart encodes these itself.
-  certificates = { for key, field in local.certificate_keys : key => var.certificates[field] if local.has_certificate[key] && !local.is_public[key] }
+  certificates = {
+    for key, field in local.certificate_keys : key => var.certificates[field] if local.has_certificate[key] && !local.is_public[key]
+  }
 }
 
 module "extension" {

@@ -24,7 +24,10 @@ locals {
   # Azure makes a Secret of the protected settings that it does not know, and Flux reads an App from that. It then looks for
   # a private CA only there.
   app_settings = !local.has_app ? {} : merge(
-    { githubAppID = base64encode(trimspace(local.vault.github_app.app_id)), githubAppInstallationID = base64encode(trimspace(local.vault.github_app.installation_id)) },
+    {
+      githubAppID             = base64encode(trimspace(local.vault.github_app.app_id))
+      githubAppInstallationID = base64encode(trimspace(local.vault.github_app.installation_id))
+    },
     { for url in compact([local.vault.github_app.base_url]) : "githubAppBaseURL" => base64encode(url) },
     { for certificate in compact([try(local.c.git.https_ca_cert, null)]) : "ca.crt" => base64encode(certificate) },
   )

@@ -47,7 +47,9 @@ module "deployment" {
   kind       = "flux_configuration"
   located_by = [local.cluster_id]
   timeout    = local.waits_long ? "${lower(var.wait_for_sync)}30m" : null # Terraform adds the two up
-  parameters = { this = jsonencode(merge(local.secret, { properties = { value = local.properties }, app = { value = local.app_settings } })) }
+  parameters = {
+    this = jsonencode(merge(local.secret, { properties = { value = local.properties }, app = { value = local.app_settings } }))
+  }
 
   targets = {
     for since in local.record_is_unknown ? [] : terraform_data.contents.input[*] : "this" => {
@@ -56,8 +58,11 @@ module "deployment" {
       title    = "${local.id_parts[8]} ${nonsensitive(issensitive(var.name) ? "sensitive" : var.name)}"
       location = var.location
 
-      members         = { properties = length(local.secret) > 0 ? local.with_secret : local.without_secret }
-      parameter_types = merge({ properties = "secureObject", app = "secureObject" }, { for name, _ in local.secret : name => "secureString" })
+      members = { properties = length(local.secret) > 0 ? local.with_secret : local.without_secret }
+      parameter_types = merge(
+        { properties = "secureObject", app = "secureObject" },
+        { for name, _ in local.secret : name => "secureString" },
+      )
 
       # Azure takes 50 tags. They hold no value, since Azure's may be one that the call had marked sensitive.
       tags = { for i, path in keys(local.differences) : path => local.differences[path] if i < 50 }

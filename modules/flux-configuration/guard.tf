@@ -12,8 +12,10 @@ module "guard" {
     way_through = "To go ahead, apply with -replace='<call>.azurerm_kubernetes_flux_configuration.this', or with prevent_replacement = false. With garbage collection on, Flux then deletes all that it applied."
   }
 
-  adopting  = var.adopting
-  resources = { (local.label) = { id = local.held.id, values = { for field, asked in local.placement : field => [local.held[field], asked] } } }
+  adopting = var.adopting
+  resources = {
+    (local.label) = { id = local.held.id, values = { for field, asked in local.placement : field => [local.held[field], asked] } }
+  }
 }
 
 resource "terraform_data" "identity" {
@@ -26,7 +28,10 @@ module "canary" {
 
 # An unknown list replaces the configuration. The root module's record explains how.
 resource "terraform_data" "replace" {
-  input = compact([local.is_new_or_undecided ? "" : nonsensitive(var.prevent_replacement || var.adopting) ? "" : substr(terraform_data.identity.output, 0, 0)])
+  input = compact([
+    local.is_new_or_undecided ? "" :
+    nonsensitive(var.prevent_replacement || var.adopting) ? "" : substr(terraform_data.identity.output, 0, 0),
+  ])
 
   depends_on = [module.canary]
 }

@@ -30,7 +30,9 @@ resource "azurerm_kubernetes_flux_configuration" "this" {
 
   lifecycle {
     # An update by azurerm would drop the secret.
-    ignore_changes       = [name, cluster_id, namespace, scope, continuous_reconciliation_enabled, git_repository, bucket, blob_storage, kustomizations]
+    ignore_changes = [
+      name, cluster_id, namespace, scope, continuous_reconciliation_enabled, git_repository, bucket, blob_storage, kustomizations,
+    ]
     replace_triggered_by = [terraform_data.replace.input[0]]
 
     precondition {
@@ -44,7 +46,9 @@ resource "azurerm_kubernetes_flux_configuration" "this" {
     }
 
     precondition {
-      condition     = nonsensitive((try(local.c.git.https_user, null) == null) == (try(local.c.key_vault_credentials.https_key.name, null) == null))
+      condition = nonsensitive(
+        (try(local.c.git.https_user, null) == null) == (try(local.c.key_vault_credentials.https_key.name, null) == null)
+      )
       error_message = "Configuration \"${local.label}\" has only one of git.https_user and key_vault_credentials.https_key. Give both for a token, and neither for an SSH key or a GitHub App. Most servers take any user with a token, such as \"git\"."
     }
 

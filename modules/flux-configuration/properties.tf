@@ -7,8 +7,12 @@ locals {
     suspend    = !local.c.continuous_reconciliation_enabled
     sourceKind = nonsensitive(local.c.git == null) ? "OCIRepository" : "GitRepository"
 
-    waitForReconciliation      = local.c.continuous_reconciliation_enabled && can(regex("[1-9]", var.wait_for_sync))
-    reconciliationWaitDuration = local.c.continuous_reconciliation_enabled && can(regex("[1-9]", var.wait_for_sync)) ? "PT${upper(var.wait_for_sync)}" : null
+    waitForReconciliation = local.c.continuous_reconciliation_enabled && can(regex("[1-9]", var.wait_for_sync))
+    reconciliationWaitDuration = (
+      local.c.continuous_reconciliation_enabled && can(regex("[1-9]", var.wait_for_sync))
+      ? "PT${upper(var.wait_for_sync)}"
+      : null
+    )
 
     gitRepository = nonsensitive(local.c.git == null) ? null : {
       url                   = local.c.git.url
@@ -60,7 +64,10 @@ locals {
         retryIntervalInSeconds = k.retry_interval_in_seconds
         timeoutInSeconds       = k.timeout_in_seconds
 
-        postBuild = nonsensitive(length(k.substitute) + length(k.substitute_from) == 0) ? null : { substitute = k.substitute, substituteFrom = k.substitute_from }
+        postBuild = (
+          nonsensitive(length(k.substitute) + length(k.substitute_from) == 0) ? null :
+          { substitute = k.substitute, substituteFrom = k.substitute_from }
+        )
       }
     }
   }

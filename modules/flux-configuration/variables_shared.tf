@@ -31,8 +31,14 @@ variable "cluster_id" {
   validation {
     # The second pattern stands aside for the four rules above.
     condition = (
-      can(regex("(?i)^/subscriptions/[^/\\s]+/resourceGroups/[^/\\s]+/providers/Microsoft\\.ContainerService/managedClusters/[\\w-]+$", var.cluster_id)) ||
-      can(regex("(?i)/providers/Microsoft\\.(Kubernetes/connectedClusters/|ContainerService/(fleets/|managedClusters/[^/]+/\\S))", var.cluster_id))
+      can(regex(
+        "(?i)^/subscriptions/[^/\\s]+/resourceGroups/[^/\\s]+/providers/Microsoft\\.ContainerService/managedClusters/[\\w-]+$",
+        var.cluster_id,
+      )) ||
+      can(regex(
+        "(?i)/providers/Microsoft\\.(Kubernetes/connectedClusters/|ContainerService/(fleets/|managedClusters/[^/]+/\\S))",
+        var.cluster_id,
+      ))
     )
     error_message = "cluster_id must be the whole Resource ID of an AKS cluster, with no space, quote, line break or trailing slash: /subscriptions/<id>/resourceGroups/<group>/providers/Microsoft.ContainerService/managedClusters/<name>. Pass the id of an azurerm_kubernetes_cluster."
   }

@@ -1,20 +1,33 @@
 # What is wrong with the configurations and their credentials. The record replace, in guard.tf, refuses the plan for it.
 
 locals {
-  sources = { for name, c in local.configurations : name => [for kind in ["git", "bucket", "blob"] : kind if nonsensitive(c[kind] != null)] }
+  sources = {
+    for name, c in local.configurations : name => [for kind in ["git", "bucket", "blob"] : kind if nonsensitive(c[kind] != null)]
+  }
 
   long_names = { for name, c in local.configurations : name => nonsensitive([for key in keys(c.kustomizations) : key if length(key) > 30]) }
 
   credentials_are_whole = nonsensitive(alltrue([
     for fields in local.given : contains(
-      ["https_key https_user", "https_ca_cert https_key https_user", "ssh_private_key", "bucket_access_key bucket_secret_key", "blob_account_key", "blob_sas_token"],
+      [
+        "https_key https_user",
+        "https_ca_cert https_key https_user",
+        "ssh_private_key",
+        "bucket_access_key bucket_secret_key",
+        "blob_account_key",
+        "blob_sas_token",
+      ],
       join(" ", fields),
     )
   ]))
 
   ways_to_sign_in = {
     for name, c in local.configurations : name => nonsensitive(length([
-      for given in [can(local.given[name]), c.local_auth_reference != null, try(c.blob.managed_identity_client_id != null, false)] : true if given
+      for given in [
+        can(local.given[name]),
+        c.local_auth_reference != null,
+        try(c.blob.managed_identity_client_id != null, false),
+      ] : true if given
     ]))
   }
 }

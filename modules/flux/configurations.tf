@@ -2,7 +2,9 @@
 
 locals {
   # SSH refuses a key that lacks its last line break, as one pasted into a secret store often does.
-  ssh_keys = { for name in nonsensitive(keys(local.credentials)) : name => try("${trimsuffix(local.credentials[name].ssh_private_key, "\n")}\n", null) }
+  ssh_keys = {
+    for name in nonsensitive(keys(local.credentials)) : name => try("${trimsuffix(local.credentials[name].ssh_private_key, "\n")}\n", null)
+  }
 }
 
 resource "azurerm_kubernetes_flux_configuration" "this" {
@@ -123,7 +125,10 @@ resource "azurerm_kubernetes_flux_configuration" "this" {
     }
 
     precondition {
-      condition     = local.ways_to_sign_in[each.key] == 1 || length(local.sources[each.key]) != 1 || (local.ways_to_sign_in[each.key] == 0 && contains(local.sources[each.key], "git"))
+      condition = (
+        local.ways_to_sign_in[each.key] == 1 || length(local.sources[each.key]) != 1 ||
+        (local.ways_to_sign_in[each.key] == 0 && contains(local.sources[each.key], "git"))
+      )
       error_message = <<-EOT
         Configuration "${each.key}" needs exactly one way to sign in: an entry in credentials, local_auth_reference, or blob.managed_identity_client_id. Only a Git source may have none.
         For a blob, the simplest is the kubelet's client ID: give managed_identity_client_id the cluster's kubelet_identity[0].client_id, and let that identity read the container.

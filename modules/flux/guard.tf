@@ -16,7 +16,12 @@ module "guard" {
       id = azurerm_kubernetes_flux_configuration.this[name].id
 
       values = {
-        for field, asked in { name = name, cluster_id = module.extension.cluster_id, namespace = coalesce(c.namespace, name), scope = c.scope } :
+        for field, asked in {
+          name       = name
+          cluster_id = module.extension.cluster_id
+          namespace  = coalesce(c.namespace, name)
+          scope      = c.scope
+        } :
         field => [azurerm_kubernetes_flux_configuration.this[name][field], asked]
       }
     } if local.is_held[name]
@@ -45,7 +50,10 @@ locals {
 
 # With the guard off, each configuration has a list here. An unknown list replaces it, as the root module's record explains.
 resource "terraform_data" "replace" {
-  input = tomap({ for name, is_new in local.is_new : name => compact([is_new ? "" : try(substr(terraform_data.identity[name].output, 0, 0), "")]) if !local.guarded })
+  input = tomap({
+    for name, is_new in local.is_new : name => compact([is_new ? "" : try(substr(terraform_data.identity[name].output, 0, 0), "")])
+    if !local.guarded
+  })
 
   # The configurations wait for this record and the extension does not, so that a configuration can name something
   # that is itself made after the extension.

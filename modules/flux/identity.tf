@@ -4,7 +4,11 @@ locals {
   chosen = nonsensitive(try(var.workload_identity.federated_controllers, null))
   federated = [
     for controller, enabled in local.controllers : controller
-    if enabled && (local.chosen == null ? true : anytrue([for name in local.chosen : "${trimsuffix(replace(lower(name), "_", "-"), "-controller")}-controller" == controller]))
+    if enabled &&
+    (
+      local.chosen == null ? true :
+      anytrue([for name in local.chosen : "${trimsuffix(replace(lower(name), "_", "-"), "-controller")}-controller" == controller])
+    )
   ]
 }
 

@@ -15,7 +15,10 @@ locals {
   configurations = module.configurations.configurations
 
   # A key that is protected, or unknown at plan, may well turn an identity on.
-  identities_are_off = try(lower(local.settings["workloadIdentity.enable"]), "") == "false" && try(lower(local.settings["useKubeletIdentity"]), "") != "true"
+  identities_are_off = (
+    try(lower(local.settings["workloadIdentity.enable"]), "") == "false" &&
+    try(lower(local.settings["useKubeletIdentity"]), "") != "true"
+  )
 
 
   # The fields that each entry of credentials has.

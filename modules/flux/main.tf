@@ -3,7 +3,14 @@
 locals {
   # source_enabled becomes source-controller, which is also its service account.
   controllers = {
-    for name, default in { source = true, kustomize = true, helm = true, notification = true, image_automation = false, image_reflector = false } :
+    for name, default in {
+      source           = true
+      kustomize        = true
+      helm             = true
+      notification     = true
+      image_automation = false
+      image_reflector  = false
+    } :
     "${replace(name, "_", "-")}-controller" => nonsensitive(try(coalesce(var.controllers["${name}_enabled"]), default))
   }
 
@@ -24,7 +31,10 @@ locals {
   )
 
   # A key that the caller gives in either map is not derived.
-  settings = merge({ for key, value in local.derived : key => value if !nonsensitive(contains(keys(var.configuration_protected_settings), key)) }, var.configuration_settings)
+  settings = merge(
+    { for key, value in local.derived : key => value if !nonsensitive(contains(keys(var.configuration_protected_settings), key)) },
+    var.configuration_settings,
+  )
 
   namespace = "flux-system"
 }

@@ -16,15 +16,20 @@ module "resend" {
   first_attempts = { for name, _ in local.configurations : name => try(tostring(terraform_data.identity[name].triggers_replace), "") }
   ids            = local.held_ids
   updating       = local.updating
-  secrets        = { for name, _ in local.configurations : name => sensitive(jsonencode(local.credentials[name])) if local.has_credentials[name] }
-  checks         = var.checks
+  secrets = {
+    for name, _ in local.configurations : name => sensitive(jsonencode(local.credentials[name])) if local.has_credentials[name]
+  }
+  checks = var.checks
 
   deployments_enabled = var.deployments_enabled
 
   # All that an update sends.
   settings = {
     for name, c in local.configurations : name => {
-      for field, value in merge(c, { credentials = try(local.credentials[name], null) }) : field => jsonencode(value) if !contains(["namespace", "scope"], field)
+      for field, value in merge(
+        c,
+        { credentials = try(local.credentials[name], null) },
+      ) : field => jsonencode(value) if !contains(["namespace", "scope"], field)
     }
   }
 

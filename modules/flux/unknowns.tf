@@ -15,7 +15,10 @@ locals {
   # Which fields an entry of credentials has is not a secret. An unknown value counts.
   is_entry = { for name, c in nonsensitive(var.credentials) : name => can([keys(c), true][1]) }
 
-  has_field               = { for name, c in nonsensitive(var.credentials) : name => { for field, value in nonsensitive(c) : field => can([coalesce(value), true][1]) } if local.is_entry[name] }
+  has_field = {
+    for name, c in nonsensitive(var.credentials) :
+    name => { for field, value in nonsensitive(c) : field => can([coalesce(value), true][1]) } if local.is_entry[name]
+  }
   is_given                = { for name, fields in local.fields : name => can([fields[0], true][1]) }
   credentials_are_unknown = can([index([], length(local.given)), true][1])
 }

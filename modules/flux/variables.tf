@@ -51,9 +51,28 @@ variable "controllers" {
   nullable    = false
 
   validation {
-    condition = length(setsubtract(keys(var.controllers), ["source_enabled", "kustomize_enabled", "helm_enabled", "notification_enabled", "image_automation_enabled", "image_reflector_enabled"])) == 0
+    condition = length(setsubtract(
+      keys(var.controllers),
+      [
+        "source_enabled",
+        "kustomize_enabled",
+        "helm_enabled",
+        "notification_enabled",
+        "image_automation_enabled",
+        "image_reflector_enabled",
+      ],
+    )) == 0
     error_message = one([
-      for fields in [["source_enabled", "kustomize_enabled", "helm_enabled", "notification_enabled", "image_automation_enabled", "image_reflector_enabled"]] :
+      for fields in [
+        [
+          "source_enabled",
+          "kustomize_enabled",
+          "helm_enabled",
+          "notification_enabled",
+          "image_automation_enabled",
+          "image_reflector_enabled",
+        ],
+      ] :
       "controllers has no field ${nonsensitive(join(", ", setsubtract(keys(var.controllers), fields)))}. Its fields are: ${join(", ", fields)}."
     ])
   }
@@ -110,15 +129,40 @@ variable "credentials" {
   sensitive   = true
 
   validation {
-    condition = length(setsubtract(flatten([for entry in values(var.credentials) : entry == null ? [] : keys(entry)]), ["https_user", "https_key", "https_ca_cert", "ssh_private_key", "bucket_access_key", "bucket_secret_key", "blob_account_key", "blob_sas_token"])) == 0
+    condition = length(setsubtract(
+      flatten([for entry in values(var.credentials) : entry == null ? [] : keys(entry)]),
+      [
+        "https_user",
+        "https_key",
+        "https_ca_cert",
+        "ssh_private_key",
+        "bucket_access_key",
+        "bucket_secret_key",
+        "blob_account_key",
+        "blob_sas_token",
+      ],
+    )) == 0
     error_message = one([
-      for fields in [["https_user", "https_key", "https_ca_cert", "ssh_private_key", "bucket_access_key", "bucket_secret_key", "blob_account_key", "blob_sas_token"]] :
+      for fields in [
+        [
+          "https_user",
+          "https_key",
+          "https_ca_cert",
+          "ssh_private_key",
+          "bucket_access_key",
+          "bucket_secret_key",
+          "blob_account_key",
+          "blob_sas_token",
+        ],
+      ] :
       "An entry of credentials has no field ${nonsensitive(join(", ", setsubtract(flatten([for entry in values(var.credentials) : entry == null ? [] : keys(entry)]), fields)))}. Its fields are: ${join(", ", fields)}."
     ])
   }
 
   validation {
-    condition     = alltrue([for c in var.credentials : can(regex("^$|-----BEGIN [A-Z0-9 ]*PRIVATE KEY-----", try(coalesce(c.ssh_private_key), "")))])
+    condition = alltrue([
+      for c in var.credentials : can(regex("^$|-----BEGIN [A-Z0-9 ]*PRIVATE KEY-----", try(coalesce(c.ssh_private_key), "")))
+    ])
     error_message = "credentials has an ssh_private_key that is not a private key in plain text. Pass the file's contents, not its path and not base64."
   }
 }

@@ -7,11 +7,18 @@ locals {
   ))
 
   protected_keys = {
-    for key, _ in local.clusters : key => concat(nonsensitive(keys(var.configuration_protected_settings)), keys(local.installs[key].own_secrets))
+    for key, _ in local.clusters : key => concat(
+      nonsensitive(keys(var.configuration_protected_settings)),
+      keys(local.installs[key].own_secrets),
+    )
   }
 
   # If every ring is pinned and release is empty, a cluster in no ring has probably lost its ring.
-  in_no_ring = nonsensitive(length(var.rings) > 0 && alltrue(local.is_pinned) && !local.has_release) ? [for key, has_ring in local.has_ring : key if !has_ring] : []
+  in_no_ring = (
+    nonsensitive(length(var.rings) > 0 && alltrue(local.is_pinned) && !local.has_release)
+    ? [for key, has_ring in local.has_ring : key if !has_ring]
+    : []
+  )
 
   unpinned_cluster = length(local.in_no_ring) == 0 ? [] : [{
     rule    = "unpinned_cluster"
@@ -23,8 +30,11 @@ module "inputs" {
   source = "../internal/inputs"
 
   # All the entries as one, so that a fleet pays for a field once.
-  objects = [for typed in slice(values(local.clusters), 0, min(1, length(local.clusters))) : { at = "clusters[*].", given = merge(values(var.clusters)...), fields = keys(typed) }]
-  texts   = []
+  objects = [
+    for typed in slice(values(local.clusters), 0, min(1, length(local.clusters))) :
+    { at = "clusters[*].", given = merge(values(var.clusters)...), fields = keys(typed) }
+  ]
+  texts = []
 }
 
 module "catalog" {
@@ -56,7 +66,9 @@ locals {
 
   # Public keys that Azure holds and the call does not.
   kept = {
-    for key, settings in local.held_settings : key => { for name, value in settings : name => value if !local.is_in_call[key][name] && !local.was_removed[key][name] }
+    for key, settings in local.held_settings : key => {
+      for name, value in settings : name => value if !local.is_in_call[key][name] && !local.was_removed[key][name]
+    }
   }
 }
 

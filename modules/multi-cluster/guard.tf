@@ -40,10 +40,15 @@ module "guard" {
 
 locals {
   # The clusters that may reinstall. A switch or a ring that is unknown at plan approves nothing.
-  switches = { for key, ring in local.ring_of : key => nonsensitive((!var.prevent_replacement || contains(var.reinstall_approved_rings, ring)) && !var.adopting) }
+  switches = {
+    for key, ring in local.ring_of :
+    key => nonsensitive((!var.prevent_replacement || contains(var.reinstall_approved_rings, ring)) && !var.adopting)
+  }
   approved = { for key, switch in local.switches : key => true if(local.is_undecided[key] ? false : switch) }
 
-  identities = { for key, install in local.installs : key => nonsensitive(sha1(lower("${var.name} ${install.cluster_id} ${var.extension_type}"))) }
+  identities = {
+    for key, install in local.installs : key => nonsensitive(sha1(lower("${var.name} ${install.cluster_id} ${var.extension_type}")))
+  }
 }
 
 # Follows the name, the cluster and the type.
@@ -72,7 +77,9 @@ module "canary" {
 # An approved cluster has an entry, which ends up an empty list. It is unknown in a plan that changes the cluster's
 # identity, and that reinstalls the extension. An entry that only comes or goes has no first element, and does nothing.
 resource "terraform_data" "replace" {
-  input = tomap({ for key, _ in local.approved : key => compact([local.joins[key] ? "" : try(substr(local.identity[key].output, 0, 0), "")]) })
+  input = tomap({
+    for key, _ in local.approved : key => compact([local.joins[key] ? "" : try(substr(local.identity[key].output, 0, 0), "")])
+  })
 
   # So that no -target, -exclude or failed delete leaves the records of renames.tf out of step with the extensions.
   depends_on = [module.canary, terraform_data.size, terraform_data.roster]

@@ -6,17 +6,26 @@ module "types" {
 }
 
 locals {
-  clusters   = module.types.clusters
-  namespaces = { release_namespace = try(var.namespaces.release_namespace, null), target_namespace = try(var.namespaces.target_namespace, null) }
+  clusters = module.types.clusters
+  namespaces = {
+    release_namespace = try(var.namespaces.release_namespace, null)
+    target_namespace  = try(var.namespaces.target_namespace, null)
+  }
 
   # Sensitive or not, a ring's name appears in messages.
   ring_of = { for key, cluster in local.clusters : key => nonsensitive(coalesce(cluster.ring, "default")) }
 
   # The releases by ring, and under "" for a cluster in none. terraform_data.replace refuses a ring that does not exist.
   releases = {
-    for name, release in merge(var.rings, { "" = var.release }) : name => { pin = try(release.extension_version, null), train = try(coalesce(release.release_train), "Stable") }
+    for name, release in merge(var.rings, { "" = var.release }) : name => {
+      pin   = try(release.extension_version, null)
+      train = try(coalesce(release.release_train), "Stable")
+    }
   }
-  release_of = { for key, cluster in local.clusters : key => nonsensitive(cluster.ring != null && contains(keys(var.rings), local.ring_of[key])) ? local.ring_of[key] : "" }
+  release_of = {
+    for key, cluster in local.clusters :
+    key => nonsensitive(cluster.ring != null && contains(keys(var.rings), local.ring_of[key])) ? local.ring_of[key] : ""
+  }
 
   # Each ID is rebuilt from its parts because Azure prints "resourcegroups", which the provider refuses.
   id_parts = { for key, cluster in local.clusters : key => split("/", cluster.cluster_id) }

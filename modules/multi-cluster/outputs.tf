@@ -6,7 +6,11 @@ locals {
     for key, extension in local.held : key => {
       id           = extension.id
       principal_id = one(compact(extension.aks_assigned_identity[*].principal_id))
-      namespace    = local.given_namespace != null ? local.given_namespace : try(coalesce(extension.release_namespace, extension.target_namespace), null)
+      namespace = (
+        local.given_namespace != null
+        ? local.given_namespace
+        : try(coalesce(extension.release_namespace, extension.target_namespace), null)
+      )
 
       current_version = local.sends[key] ? module.upgrade.versions[key] : one(compact([extension.current_version]))
     }

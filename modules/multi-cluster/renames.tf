@@ -35,8 +35,11 @@ locals {
 
   is_first_apply = local.roster_is_created && length(local.installed) == 0
   none_leaves    = local.is_changed.staying && !local.is_created.staying
-  is_swap        = !local.is_changed.size && local.changing == 1 && local.roster_is_changed && !local.roster_is_created && !local.roster_is_unknown
-  is_no_rename   = local.is_first_apply || local.none_leaves || local.is_swap
+  is_swap = (
+    !local.is_changed.size && local.changing == 1 && local.roster_is_changed && !local.roster_is_created &&
+    !local.roster_is_unknown
+  )
+  is_no_rename = local.is_first_apply || local.none_leaves || local.is_swap
 
   # With a moved block, a new key installs nothing.
   newcomers = [for key in local.installing : key if local.joins[key] && !can(local.approved[key])]

@@ -9,9 +9,13 @@ locals {
 
   # A large call cannot afford a record for each cluster that waits for all the extensions.
   own_settings = !local.large ? { for key, cluster in local.clusters : key => cluster.configuration_settings } : {
-    "(each cluster's own)" = { for key, cluster in local.clusters : key => jsonencode(cluster.configuration_settings) if length(cluster.configuration_settings) > 0 }
+    "(each cluster's own)" = {
+      for key, cluster in local.clusters : key => jsonencode(cluster.configuration_settings) if length(cluster.configuration_settings) > 0
+    }
   }
-  settings = { for label, settings in merge(local.own_settings, { "" = var.configuration_settings }) : label => settings if local.has_settings }
+  settings = {
+    for label, settings in merge(local.own_settings, { "" = var.configuration_settings }) : label => settings if local.has_settings
+  }
 }
 
 # Unknown at plan exactly when the plan changes an extension. It calls no API.

@@ -5,12 +5,18 @@ locals {
   is_pinned   = [for ring in var.rings : can([lower(ring.extension_version), true][1])]
   has_release = can([coalesce(values(var.release)...), true][1])
   has_ring    = { for key, cluster in local.clusters : key => can([lower(cluster.ring), true][1]) }
-  is_in_call  = { for key, settings in local.held_settings : key => { for name, _ in settings : name => can([local.installs[key].settings[name], true][1]) } }
+  is_in_call = {
+    for key, settings in local.held_settings :
+    key => { for name, _ in settings : name => can([local.installs[key].settings[name], true][1]) }
+  }
 
   # Only its report shows which keys a deployment removed, so until then each counts as removed.
   was_removed = {
     for key, settings in local.held_settings : key => {
-      for name, _ in settings : name => can([index([false], local.sends[key] ? contains(module.upgrade.kept_keys[key], name) : true), true][1])
+      for name, _ in settings : name => can([index(
+        [false],
+        local.sends[key] ? contains(module.upgrade.kept_keys[key], name) : true,
+      ), true][1])
     }
   }
 }
@@ -59,7 +65,10 @@ locals {
 # For resend.tf.
 locals {
   # Each is also true if a map is unknown at plan.
-  has_secrets = nonsensitive(can([concat(keys(var.configuration_protected_settings), flatten([for install in local.installs : keys(install.own_secrets)]))[0], true][1]))
+  has_secrets = nonsensitive(can([concat(
+    keys(var.configuration_protected_settings),
+    flatten([for install in local.installs : keys(install.own_secrets)]),
+  )[0], true][1]))
 
   has_settings = nonsensitive(can([flatten([for install in local.installs : keys(install.settings)])[0], true][1]))
   updating     = can([index([], data.azurerm_client_config.updating.id), true][1])

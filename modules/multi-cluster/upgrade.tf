@@ -1,14 +1,20 @@
 # As in the root module, with a record for each cluster, so that one cluster's upgrade never hides another's failure.
 
 locals {
-  upgrades = { for ring in nonsensitive(keys(var.upgrades)) : ring => merge({ location = null, release_train = null, resend = null }, var.upgrades[ring]) if nonsensitive(var.upgrades[ring] != null) }
+  upgrades = {
+    for ring in nonsensitive(keys(var.upgrades)) :
+    ring => merge({ location = null, release_train = null, resend = null }, var.upgrades[ring]) if nonsensitive(var.upgrades[ring] != null)
+  }
 
   # A release is a pin or a train.
   held_releases  = { for key, extension in local.installed : key => lower(coalesce(extension.version, extension.release_train, "Stable")) }
   asked_releases = { for key, _ in local.installed : key => lower(coalesce(local.installs[key].pin, local.installs[key].train)) }
 
   release_unknown = [for key, is_unknown in local.release_is_unknown : key if is_unknown]
-  behind          = { for key, asked in local.asked_releases : key => true if(local.release_is_unknown[key] ? false : nonsensitive(asked != local.held_releases[key])) }
+  behind = {
+    for key, asked in local.asked_releases : key => true
+    if(local.release_is_unknown[key] ? false : nonsensitive(asked != local.held_releases[key]))
+  }
 
   deploys   = nonsensitive(var.deployments_enabled)
   upgrading = local.deploys ? merge(local.behind, module.resend.resends) : {}
@@ -35,7 +41,11 @@ locals {
       id        = extension.id
       upgrading = can(local.upgrading[key])
       how       = try(module.resend.resends[key], false) ? " for its secrets" : ""
-      from      = can(local.behind[key]) && !issensitive(local.installs[key].pin) && !issensitive(local.installs[key].train) ? nonsensitive(" from ${local.held_releases[key]} to ${local.asked_releases[key]}") : ""
+      from = (
+        can(local.behind[key]) && !issensitive(local.installs[key].pin) && !issensitive(local.installs[key].train)
+        ? nonsensitive(" from ${local.held_releases[key]} to ${local.asked_releases[key]}")
+        : ""
+      )
     }
     if !local.large || !local.was_never_upgraded
   }

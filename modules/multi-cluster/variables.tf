@@ -21,7 +21,10 @@ variable "rings" {
   nullable    = false
 
   validation {
-    condition = length(setsubtract(flatten([for entry in values(var.rings) : entry == null ? [] : keys(entry)]), ["extension_version", "release_train"])) == 0
+    condition = length(setsubtract(
+      flatten([for entry in values(var.rings) : entry == null ? [] : keys(entry)]),
+      ["extension_version", "release_train"],
+    )) == 0
     error_message = one([
       for fields in [["extension_version", "release_train"]] :
       "An entry of rings has no field ${nonsensitive(join(", ", setsubtract(flatten([for entry in values(var.rings) : entry == null ? [] : keys(entry)]), fields)))}. Its fields are: ${join(", ", fields)}."
@@ -34,7 +37,10 @@ variable "rings" {
   }
 
   validation {
-    condition     = alltrue([for ring in var.rings : can(regex("^\\d+\\.\\d+\\.\\d+([-+][0-9A-Za-z.+-]+)?$", ring.extension_version)) if try(ring.extension_version != null, false)])
+    condition = alltrue([
+      for ring in var.rings : can(regex("^\\d+\\.\\d+\\.\\d+([-+][0-9A-Za-z.+-]+)?$", ring.extension_version))
+      if try(ring.extension_version != null, false)
+    ])
     error_message = "rings has an extension_version that is not a quoted x.y.z or x.y.z-suffix. For the latest version, leave it out."
   }
 
@@ -42,7 +48,24 @@ variable "rings" {
     condition = !anytrue([
       for train in [for ring in var.rings : lower(ring.release_train) if try(ring.release_train != null, false)] :
       can(regex("^$|[\\s\\p{Z}]|^(latest|v?\\d+(\\.\\S*)?)$", train)) || contains(
-        ["stabel", "stabl", "stabe", "stble", "stabble", "stablle", "satble", "stalbe", "preveiw", "previw", "prevew", "privew", "priview", "perview", "prview", "previe"],
+        [
+          "stabel",
+          "stabl",
+          "stabe",
+          "stble",
+          "stabble",
+          "stablle",
+          "satble",
+          "stalbe",
+          "preveiw",
+          "previw",
+          "prevew",
+          "privew",
+          "priview",
+          "perview",
+          "prview",
+          "previe",
+        ],
         train,
       )
     ])
@@ -63,7 +86,10 @@ variable "upgrades" {
   nullable    = false
 
   validation {
-    condition = length(setsubtract(flatten([for entry in values(var.upgrades) : entry == null ? [] : keys(entry)]), ["location", "release_train", "resend"])) == 0
+    condition = length(setsubtract(
+      flatten([for entry in values(var.upgrades) : entry == null ? [] : keys(entry)]),
+      ["location", "release_train", "resend"],
+    )) == 0
     error_message = one([
       for fields in [["location", "release_train", "resend"]] :
       "An entry of upgrades has no field ${nonsensitive(join(", ", setsubtract(flatten([for entry in values(var.upgrades) : entry == null ? [] : keys(entry)]), fields)))}. Its fields are: ${join(", ", fields)}."
@@ -71,12 +97,16 @@ variable "upgrades" {
   }
 
   validation {
-    condition     = alltrue([for upgrade in var.upgrades : can(regex("^[A-Za-z][A-Za-z0-9 ]*$", upgrade.location)) if try(upgrade.location != null, false)])
+    condition = alltrue([
+      for upgrade in var.upgrades : can(regex("^[A-Za-z][A-Za-z0-9 ]*$", upgrade.location)) if try(upgrade.location != null, false)
+    ])
     error_message = "upgrades has a location that is not a region's name. Write one such as \"westeurope\"."
   }
 
   validation {
-    condition     = alltrue([for upgrade in var.upgrades : can(regex("^[A-Za-z][\\w.-]*$", upgrade.release_train)) if try(upgrade.release_train != null, false)])
+    condition = alltrue([
+      for upgrade in var.upgrades : can(regex("^[A-Za-z][\\w.-]*$", upgrade.release_train)) if try(upgrade.release_train != null, false)
+    ])
     error_message = "upgrades has a release_train that is not a train's name. Write one word, such as \"Preview\", or leave it out."
   }
 
@@ -94,7 +124,10 @@ variable "cluster_protected_settings" {
   sensitive   = true
 
   validation {
-    condition     = alltrue([for settings in var.cluster_protected_settings : alltrue([for key, value in settings : trimspace(key) != "" && value != null && value != ""]) if settings != null])
+    condition = alltrue([
+      for settings in var.cluster_protected_settings :
+      alltrue([for key, value in settings : trimspace(key) != "" && value != null && value != ""]) if settings != null
+    ])
     error_message = "cluster_protected_settings has a blank key or an empty or null value, which the provider cannot send. Check that every secret was found, or remove the entry."
   }
 

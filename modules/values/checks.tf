@@ -2,14 +2,19 @@
 
 locals {
   # The list element that each empty value lies in, if any.
-  element_of = { for path, json in local.leaves : path => try(regex("^(.*[^\\\\](?:\\\\\\\\)*\\[\\d+\\])", path)[0], null) if contains(local.empty, json) }
+  element_of = {
+    for path, json in local.leaves : path => try(regex("^(.*[^\\\\](?:\\\\\\\\)*\\[\\d+\\])", path)[0], null) if contains(local.empty, json)
+  }
 
-  holes = [for element in toset(compact(values(local.element_of))) : element if !anytrue([for path, _ in local.texts : startswith(path, element)])]
+  holes = [
+    for element in toset(compact(values(local.element_of))) : element if !anytrue([for path, _ in local.texts : startswith(path, element)])
+  ]
 
   # An empty map merges to nothing, as in Helm. But in a list, an empty selector selects everything, and none selects nothing.
   left_out = [
     for path, element in local.element_of : path
-    if contains(["\"\"", "[]"], local.leaves[path]) || (local.leaves[path] == "{}" && element != null && can(regex("[a-z]Selector$", path)) && !endswith(path, "nodeSelector"))
+    if contains(["\"\"", "[]"], local.leaves[path]) ||
+    (local.leaves[path] == "{}" && element != null && can(regex("[a-z]Selector$", path)) && !endswith(path, "nodeSelector"))
   ]
 
   problems = {

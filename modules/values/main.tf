@@ -11,7 +11,11 @@ locals {
   marked = [
     for text in nonsensitive(compact(var.values)) : replace(
       replace(
-        replace(replace(text, "/(\n(---|\\.\\.\\.)([ \t\r\n]|#[^\n]*)*)+$/", "\n"), "/(!!str[ \t]+|[|>]\\d?-\\d?[ \t\r]*\n[ \t]+)([-+]?0)/", "$1\ufdd0\ufdd0$2"),
+        replace(
+          replace(text, "/(\n(---|\\.\\.\\.)([ \t\r\n]|#[^\n]*)*)+$/", "\n"),
+          "/(!!str[ \t]+|[|>]\\d?-\\d?[ \t\r]*\n[ \t]+)([-+]?0)/",
+          "$1\ufdd0\ufdd0$2",
+        ),
         "/(^|[\\s\\x{FEFF}\\[{,:])([-+]?\\.?\\d)/", "$1\ufdd0$2",
       ),
       "/([\\s\\[{,])!!(binary|float|int|timestamp)\\b/", "$1\ufdd1$2",
@@ -22,7 +26,10 @@ locals {
   other_base = "/\"\ufdd0([-+]?0(?:[\\d_]+|[xX][\\da-fA-F_]+|[oOb][\\d_]+))\"([,\\]}])/"
 
   # A text of nothing but comments does not decode.
-  documents = [for text in local.marked : replace(replace(jsonencode(yamldecode(text)), local.other_base, "\"\ufdd2$1\"$2"), "\ufdd0", "") if !can(regex("^\\x{FEFF}?(\\s|#[^\\n]*|---)*$", text))]
+  documents = [
+    for text in local.marked : replace(replace(jsonencode(yamldecode(text)), local.other_base, "\"\ufdd2$1\"$2"), "\ufdd0", "")
+    if !can(regex("^\\x{FEFF}?(\\s|#[^\\n]*|---)*$", text))
+  ]
 
   empty = ["\"\"", "[]", "{}", "null"]
   texts = { for path, json in local.leaves : path => tostring(jsondecode(json)) if !contains(local.empty, json) }

@@ -11,13 +11,20 @@ variable "sso" {
   default = null
 
   validation {
-    condition     = var.sso == null ? true : can(regex("^https://[^\\s/?#]+(/[^\\s?#]*)?$", var.sso.url)) && !can(regex("/auth/callback/?$", var.sso.url))
+    condition = (
+      var.sso == null ? true :
+      can(regex("^https://[^\\s/?#]+(/[^\\s?#]*)?$", var.sso.url)) && !can(regex("/auth/callback/?$", var.sso.url))
+    )
     error_message = "sso.url must be the https address where users reach Argo CD, such as \"https://argocd.example.com\", without /auth/callback."
   }
 
   validation {
     condition = var.sso == null ? true : alltrue([
-      for id in concat([var.sso.client_id, var.sso.tenant_id], var.sso.admin_group_ids, var.sso.reader_group_ids) : can(regex("^[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}$", id))
+      for id in concat(
+        [var.sso.client_id, var.sso.tenant_id],
+        var.sso.admin_group_ids,
+        var.sso.reader_group_ids,
+      ) : can(regex("^[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}$", id))
     ])
     error_message = "sso has a client, tenant or group ID that is not a GUID. Give each group's object ID, and not its name."
   }
@@ -54,14 +61,20 @@ variable "target_clusters" {
   }
 
   validation {
-    condition     = alltrue([for cluster in var.target_clusters : can(regex("-----BEGIN CERTIFICATE-----", base64decode(replace(cluster.ca_certificate_base64, "/\\s/", ""))))])
+    condition = alltrue([
+      for cluster in var.target_clusters :
+      can(regex("-----BEGIN CERTIFICATE-----", base64decode(replace(cluster.ca_certificate_base64, "/\\s/", ""))))
+    ])
     error_message = "target_clusters has an entry whose ca_certificate_base64 is missing, or is not a PEM certificate in base64. Pass cluster_ca_certificate from the cluster's kube_config as it is."
   }
 
   validation {
     condition = alltrue([
       for cluster in var.target_clusters :
-      can(regex("(?i)^/subscriptions/[^/\\s]+/resourceGroups/[^/\\s]+/providers/Microsoft\\.ContainerService/managedClusters/[\\w-]+$", cluster.cluster_id))
+      can(regex(
+        "(?i)^/subscriptions/[^/\\s]+/resourceGroups/[^/\\s]+/providers/Microsoft\\.ContainerService/managedClusters/[\\w-]+$",
+        cluster.cluster_id,
+      ))
       if can([coalesce(cluster.role), true][1])
     ])
     error_message = "target_clusters has an entry with a role, and with no cluster_id to grant it on. Give the whole Resource ID of that AKS cluster."
@@ -99,7 +112,10 @@ variable "root_application" {
   }
 
   validation {
-    condition     = var.root_application == null ? true : alltrue([for option in var.root_application.sync_options : can(regex("^[A-Z]\\w*=[\\w-]+$", option))])
+    condition = (
+      var.root_application == null ? true :
+      alltrue([for option in var.root_application.sync_options : can(regex("^[A-Z]\\w*=[\\w-]+$", option))])
+    )
     error_message = "root_application.sync_options has an element that Argo CD would ignore. Give one option for each element, with no space, as in \"ServerSideApply=true\"."
   }
 }

@@ -5,10 +5,14 @@ locals {
   known_lists = { for field, is_unknown in local.list_is_unknown : field => is_unknown ? [] : nonsensitive(var.contents[field]) }
 
   # By index.
-  names = { for field, names in local.known_lists : field => { for i, name in names : i => nonsensitive(name) if !local.name_is_unknown[field][i] } }
+  names = {
+    for field, names in local.known_lists : field => { for i, name in names : i => nonsensitive(name) if !local.name_is_unknown[field][i] }
+  }
 
   included = {
-    for kind in ["namespaces", "resource_types"] : kind => { for name in toset(compact(values(local.names["included_${kind}"]))) : name => true }
+    for kind in ["namespaces", "resource_types"] : kind => {
+      for name in toset(compact(values(local.names["included_${kind}"]))) : name => true
+    }
   }
 
   # Terraform converts a list of objects in time that grows with its square, so a plain name is left out here.

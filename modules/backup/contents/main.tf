@@ -13,7 +13,10 @@ locals {
   }
 
   held = {
-    for field, _ in var.contents : field => try(var.held[replace(field, "snapshots", "snapshot")], endswith(field, "enabled") ? false : null)
+    for field, _ in var.contents : field => try(
+      var.held[replace(field, "snapshots", "snapshot")],
+      endswith(field, "enabled") ? false : null,
+    )
   }
 
   is_sensitive = issensitive(jsonencode(var.contents))

@@ -13,13 +13,19 @@ locals {
     for side in local.sides : toset(concat(
       flatten([
         for kind, names in local.named : [
-          for name in setsubtract(contains(coalescelist(side["included_${kind}"], ["*"]), "*") ? names : side["included_${kind}"], side["excluded_${kind}"]) :
+          for name in setsubtract(
+            contains(coalescelist(side["included_${kind}"], ["*"]), "*") ? names : side["included_${kind}"],
+            side["excluded_${kind}"],
+          ) :
           name == "" ? "all other ${replace(kind, "_", " ")}" : "${replace(trimsuffix(kind, "s"), "_", " ")} ${name}"
         ]
       ]),
       contains(side.volume_snapshots_enabled, "true") ? ["volumes"] : [],
       contains(side.cluster_scoped_resources_enabled, "true") ? ["cluster-scoped objects"] : [],
-      [for label in setsubtract(concat(local.was.label_selectors, local.now.label_selectors), side.label_selectors) : "objects without ${label}"],
+      [
+        for label in setsubtract(concat(local.was.label_selectors, local.now.label_selectors), side.label_selectors) :
+        "objects without ${label}"
+      ],
     )) if local.summarises
   ]
 

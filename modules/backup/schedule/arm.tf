@@ -84,8 +84,11 @@ locals {
     dataStore        = local.stores.OperationalStore
 
     trigger = {
-      objectType      = "ScheduleBasedTriggerContext"
-      schedule        = { repeatingTimeIntervals = [local.repeats], timeZone = coalesce(var.schedule.time_zone, "Coordinated Universal Time") }
+      objectType = "ScheduleBasedTriggerContext"
+      schedule = {
+        repeatingTimeIntervals = [local.repeats]
+        timeZone               = coalesce(var.schedule.time_zone, "Coordinated Universal Time")
+      }
       taggingCriteria = local.tagging_criteria
     }
   }

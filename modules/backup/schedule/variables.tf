@@ -36,12 +36,18 @@ variable "schedule" {
   }
 
   validation {
-    condition     = var.schedule.vault_retention_days == null ? true : var.schedule.vault_retention_days >= 1 && floor(var.schedule.vault_retention_days) == var.schedule.vault_retention_days
+    condition = (
+      var.schedule.vault_retention_days == null ? true :
+      var.schedule.vault_retention_days >= 1 && floor(var.schedule.vault_retention_days) == var.schedule.vault_retention_days
+    )
     error_message = "schedule.vault_retention_days must be a whole number of at least 1. For no copy in the vault, leave it out."
   }
 
   validation {
-    condition     = var.schedule.vault_retention_days == null || !anytrue([for rule in var.schedule.retention_rules : lower(rule.name) == "vault"])
+    condition = (
+      var.schedule.vault_retention_days == null ||
+      !anytrue([for rule in var.schedule.retention_rules : lower(rule.name) == "vault"])
+    )
     error_message = "schedule.retention_rules has a rule named \"Vault\", a name that is kept for the rule that vault_retention_days makes. Give it another name."
   }
 
@@ -59,7 +65,10 @@ variable "schedule" {
   }
 
   validation {
-    condition     = length(var.schedule.retention_rules) + 1 == length(toset(concat(["default"], [for rule in var.schedule.retention_rules : lower(rule.name)])))
+    condition = length(var.schedule.retention_rules) + 1 == length(toset(concat(
+      ["default"],
+      [for rule in var.schedule.retention_rules : lower(rule.name)],
+    )))
     error_message = "schedule.retention_rules repeats a name, or uses \"Default\", which is the rule that retention_days makes. Give each rule a name of its own."
   }
 }

@@ -6,8 +6,10 @@
 # No message holds a setting's value, since it may be sensitive.
 
 locals {
-  public_of    = { for label, settings in var.settings : label => { for key in nonsensitive(keys(settings)) : key => true } }
-  protected_of = { for label, _ in var.settings : label => { for key in toset(try(nonsensitive(var.protected_keys[label]), [])) : key => true } }
+  public_of = { for label, settings in var.settings : label => { for key in nonsensitive(keys(settings)) : key => true } }
+  protected_of = {
+    for label, _ in var.settings : label => { for key in toset(try(nonsensitive(var.protected_keys[label]), [])) : key => true }
+  }
 
   installs = {
     for label, public in local.public_of :

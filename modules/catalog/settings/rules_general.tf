@@ -47,7 +47,9 @@ locals {
   ]
 
   key_in_both_maps = [
-    for key in keys(merge([for install in local.installs : { for key, _ in install.protected : key => true if can(install.public[key]) }]...)) : {
+    for key in keys(merge(
+      [for install in local.installs : { for key, _ in install.protected : key => true if can(install.public[key]) }]...
+      )) : {
       keys    = [key]
       message = "A protected key is also a public setting, so its value may be exposed and either may win. Remove it from configuration_settings."
     }

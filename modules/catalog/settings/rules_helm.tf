@@ -7,7 +7,9 @@ locals {
     list => "^(${replace(replace(join("|", paths), ".", "\\."), "*", "(?:\\\\.|[^.\\[])+")})\\.(.+)$" if length(paths) > 0
   }
   under = {
-    for list, pattern in local.path_patterns : list => merge([for key in local.keys : { for parts in regexall(pattern, key) : key => parts }]...)
+    for list, pattern in local.path_patterns : list => merge(
+      [for key in local.keys : { for parts in regexall(pattern, key) : key => parts }]...
+    )
   }
 
   # A flat map may have annotations of its own.
@@ -60,7 +62,8 @@ locals {
           "${local.subject[key]} is a boolean or a whole number. Helm probably passes it on as one, quoted or not, and the chart needs text there.",
           try(var.entry.text_only[local.under.text_only[key][0]], "Use a word, such as \"enabled\"."),
         ])
-      } if can(local.under.text_only[key]) || (can(regex(local.takes_text, key)) && !can(local.under.quoted[key]) && !endswith(key, ".enabled"))
+      } if can(local.under.text_only[key]) ||
+      (can(regex(local.takes_text, key)) && !can(local.under.quoted[key]) && !endswith(key, ".enabled"))
     ],
   )
 }

@@ -9,7 +9,8 @@ locals {
   # whether it lies where the file says that more keys exist.
   unlisted_is_open = {
     for key in local.keys : key => anytrue([for path in concat(local.parents[key], [key]) : can(local.open[path])])
-    if var.entry.keys_listed && !can(local.known_keys[key]) && !can(var.entry.cli_only[key]) && !can(local.successor[key]) && !can(local.arm_properties[local.bare[key]])
+    if var.entry.keys_listed && !can(local.known_keys[key]) && !can(var.entry.cli_only[key]) && !can(local.successor[key]) &&
+    !can(local.arm_properties[local.bare[key]])
   }
 
   unknown_key = [
@@ -27,7 +28,8 @@ locals {
   # An entry that ends in a dot or a bracket retires every key below it.
   successor = merge([
     for old, new in var.entry.retired : {
-      for key in local.keys : key => "${new}${trimprefix(key, old)}" if key == old || (contains([".", "["], substr(old, -1, 1)) && startswith(key, old))
+      for key in local.keys : key => "${new}${trimprefix(key, old)}"
+      if key == old || (contains([".", "["], substr(old, -1, 1)) && startswith(key, old))
     }
   ]...)
 
@@ -36,7 +38,9 @@ locals {
       keys = [key]
       message = join(" ", [
         "${local.subject[key]} was read by older versions of ${var.type}, and current ones ignore it.",
-        can(local.protected[key]) || can(local.protected[new]) ? "See retired in modules/catalog/types/${var.type}.json for its successor." : "Use ${substr(new, 0, 200)}.",
+        can(local.protected[key]) || can(local.protected[new])
+        ? "See retired in modules/catalog/types/${var.type}.json for its successor."
+        : "Use ${substr(new, 0, 200)}.",
       ])
     }
   ]
@@ -80,7 +84,9 @@ locals {
 
   # Helm takes "null" to remove the chart's default. A value that is unknown at plan may be that.
   is_null_everywhere = {
-    for key in local.keys : key => alltrue([for label in local.labels_of[key] : can(local.public_of[label][key]) && try(local.known[label][key], "null") == "null"]) if can(var.entry.maps[key])
+    for key in local.keys : key => alltrue([
+      for label in local.labels_of[key] : can(local.public_of[label][key]) && try(local.known[label][key], "null") == "null"
+    ]) if can(var.entry.maps[key])
   }
 
   not_a_map = [
@@ -111,7 +117,10 @@ locals {
     for need in local.unmet : {
       keys = need.any_of
       message = join("", [
-        "${var.type} needs ${join(" or ", [for key in need.any_of : can(local.protected[key]) ? "a protected key" : "\"${key}\"${contains(var.entry.booleans, key) ? " set to true" : ""}"])}",
+        "${var.type} needs ${join(" or ", [
+          for key in need.any_of :
+          can(local.protected[key]) ? "a protected key" : "\"${key}\"${contains(var.entry.booleans, key) ? " set to true" : ""}"
+        ])}",
         need.when != null ? " when ${can(local.protected[need.when]) ? "another key" : "\"${need.when}\""} is true" : "",
         ". Add it to the settings",
         length(local.installs) > 1 ? " of ${join(", ", need.labels)}." : ".",

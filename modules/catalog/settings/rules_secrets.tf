@@ -39,7 +39,8 @@ locals {
         "If it was applied, Azure keeps the key and later plans would print its value: first set it to sensitive(\"moved\") and apply, then rotate the secret and give the new one as a protected setting.",
       ])
       } if can(local.public[key]) && anytrue([
-        for label, public in local.public_of : can(public[key]) && !can(regex("(?i:^(true|false|moved|)$)|${local.pointer}", local.known[label][key]))
+        for label, public in local.public_of : can(public[key]) &&
+        !can(regex("(?i:^(true|false|moved|)$)|${local.pointer}", local.known[label][key]))
     ])
   ]
 
@@ -59,7 +60,8 @@ locals {
       }
       if anytrue([
         for line in strcontains(value, "\n") ? regexall(local.secret_line, value) : [] :
-        !can(regex(local.pointer, line[1])) && !can(regex(local.not_a_secret, "${can(regex("(?m)^\\s*spec:", value)) ? "spec." : ""}${line[0]}"))
+        !can(regex(local.pointer, line[1])) &&
+        !can(regex(local.not_a_secret, "${can(regex("(?m)^\\s*spec:", value)) ? "spec." : ""}${line[0]}"))
       ])
     ]
   ])

@@ -4,7 +4,8 @@ locals {
   # The unknown public keys by their first step. A step that is a slip of a known one is no umbrella.
   below = {
     for key, is_open in local.unlisted_is_open : local.steps[key][0] => key...
-    if !is_open && can(local.public[key]) && !can(local.protected[key]) && !can(local.ignored[key]) && try(startswith(local.steps[key][1], "."), false)
+    if !is_open && can(local.public[key]) && !can(local.protected[key]) && !can(local.ignored[key]) &&
+    try(startswith(local.steps[key][1], "."), false)
   }
 
   known_without_it = {

@@ -11,6 +11,9 @@ locals {
   # A null counts as an empty text.
   known = {
     for label, settings in var.settings :
-    label => { for key, value in nonsensitive(settings) : key => nonsensitive(value == null ? "" : value) if !try(local.is_unknown[label][key], false) }
+    label => {
+      for key, value in nonsensitive(settings) : key => nonsensitive(value == null ? "" : value)
+      if !try(local.is_unknown[label][key], false)
+    }
   }
 }

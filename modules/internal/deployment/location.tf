@@ -6,7 +6,9 @@ locals {
 
   # The provider finds a resource group only in its own subscription.
   groups = flatten([
-    for provider in data.azurerm_client_config.this : [for id in var.located_by : split("/", id)[4] if lower(split("/", id)[2]) == lower(provider.subscription_id)]
+    for provider in data.azurerm_client_config.this : [
+      for id in var.located_by : split("/", id)[4] if lower(split("/", id)[2]) == lower(provider.subscription_id)
+    ]
   ])
 
   home           = one(data.azurerm_resource_group.home[*].location)

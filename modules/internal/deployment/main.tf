@@ -39,7 +39,10 @@ resource "azurerm_subscription_template_deployment" "this" { # If Azure cannot r
     name         = { value = "${local.is_below_cluster ? "" : "${local.parts[each.value][8]}/"}${basename(local.ids[each.value])}" }
     deployment   = { value = local.nested_names[each.value] }
     }, [
-    for first in var.targets[each.value].prerequisite[*] : { prerequisiteId = { value = first.id }, prerequisiteName = { value = "${local.parts[each.value][8]}/${basename(first.id)}" } }
+    for first in var.targets[each.value].prerequisite[*] : {
+      prerequisiteId   = { value = first.id }
+      prerequisiteName = { value = "${local.parts[each.value][8]}/${basename(first.id)}" }
+    }
   ]...)))
 
   dynamic "timeouts" {

@@ -4,7 +4,9 @@
 locals {
   # An expression may have 24,576 characters.
   batches = merge([
-    for read in var.reads : { for i, ids in chunklist(nonsensitive(read.ids), 250) : "${i} ${read.record}" => { ids = ids, location = read.location } }
+    for read in var.reads : {
+      for i, ids in chunklist(nonsensitive(read.ids), 250) : "${i} ${read.record}" => { ids = ids, location = read.location }
+    }
   ]...)
 }
 
@@ -24,7 +26,10 @@ resource "azurerm_subscription_template_deployment" "read" { # The last apply di
     resources      = []
 
     outputs = {
-      healthy = { type = "int", value = "[length(createArray(${join(", ", [for i, _ in each.value.ids : "reference(parameters('ids')[${i}], '${local.kind.api_version}')"])}))]" }
+      healthy = {
+        type  = "int"
+        value = "[length(createArray(${join(", ", [for i, _ in each.value.ids : "reference(parameters('ids')[${i}], '${local.kind.api_version}')"])}))]"
+      }
     }
   }))
 

@@ -4,7 +4,12 @@
 locals {
   prerequisite_parameters = {
     for label, target in var.targets :
-    label => merge([for _ in target.prerequisite[*] : { prerequisite = { type = "secureObject" }, prerequisiteId = { type = "string" }, prerequisiteName = { type = "string" } }]...)
+    label => merge(
+      [
+        for _ in target.prerequisite[*] :
+        { prerequisite = { type = "secureObject" }, prerequisiteId = { type = "string" }, prerequisiteName = { type = "string" } }
+      ]...
+    )
   }
 
   nested_templates = {
@@ -20,7 +25,12 @@ locals {
 
       resources = concat([
         for first in target.prerequisite[*] :
-        { type = first.type, apiVersion = local.kind.api_version, name = "[parameters('prerequisiteName')]", properties = "[parameters('prerequisite')]" }
+        {
+          type       = first.type
+          apiVersion = local.kind.api_version
+          name       = "[parameters('prerequisiteName')]"
+          properties = "[parameters('prerequisite')]"
+        }
         ], [merge(
           { for _ in target.prerequisite[*] : "dependsOn" => ["[parameters('prerequisiteId')]"] },
           { type = local.kind.type, apiVersion = local.kind.api_version, name = "[parameters('name')]" },
@@ -58,11 +68,16 @@ locals {
           mode                        = "Incremental"
           expressionEvaluationOptions = { scope = "inner" }
           template                    = nested
-          parameters                  = { for name, _ in nested.parameters : name => { value = "[${lookup(var.targets[label].members, name, "parameters('${name}')")}]" } }
+          parameters = {
+            for name, _ in nested.parameters : name => { value = "[${lookup(var.targets[label].members, name, "parameters('${name}')")}]" }
+          }
         }
       }]
 
-      outputs = { for name, _ in nested.outputs : name => { type = "object", value = "[reference(${local.nested_id}, '2022-09-01').outputs.${name}.value]" } }
+      outputs = {
+        for name, _ in nested.outputs :
+        name => { type = "object", value = "[reference(${local.nested_id}, '2022-09-01').outputs.${name}.value]" }
+      }
     }
   }
 }

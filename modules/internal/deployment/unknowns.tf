@@ -9,5 +9,8 @@ locals {
 # For main.tf.
 locals {
   # Until its next refresh, the state shows what Azure held before the last deployment. So a return to that is sent whatever the state shows.
-  returns = { for label, target in var.targets : label => nonsensitive(can([index([lower(target.record)], lower("${local.times[label]} from ${target.asked}")), true][1])) }
+  returns = {
+    for label, target in var.targets :
+    label => nonsensitive(can([index([lower(target.record)], lower("${local.times[label]} from ${target.asked}")), true][1]))
+  }
 }

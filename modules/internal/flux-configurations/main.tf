@@ -41,7 +41,11 @@ locals {
 
   substitute_from = flatten([
     for k in local.kustomizations : [
-      for i, from in k.typed.substitute_from : { at = "${k.at}substitute_from[${i}].", given = [for given in k.given.substitute_from : given][i], typed = from }
+      for i, from in k.typed.substitute_from : {
+        at    = "${k.at}substitute_from[${i}]."
+        given = [for given in k.given.substitute_from : given][i]
+        typed = from
+      }
     ] if !local.kustomization_has[k.at].unknown_substitute_from
   ])
 
@@ -57,17 +61,29 @@ locals {
             { at = "${var.paths[name]}${kind}.", given = source, typed = c[kind] },
             [
               for part in ["layer_selector", "verification", "https_key", "ssh_private_key", "github_app"] :
-              { at = "${var.paths[name]}${kind}.${part}.", given = try(source[part], null), typed = try(c[kind][part], null) } if contains(["oci", "key_vault_credentials"], kind)
+              {
+                at    = "${var.paths[name]}${kind}.${part}."
+                given = try(source[part], null)
+                typed = try(c[kind][part], null)
+              } if contains(["oci", "key_vault_credentials"], kind)
             ],
             [
               for part in ["private_key"] :
-              { at = "${var.paths[name]}${kind}.github_app.${part}.", given = try(source.github_app[part], null), typed = try(c[kind].github_app[part], null) } if kind == "key_vault_credentials"
+              {
+                at    = "${var.paths[name]}${kind}.github_app.${part}."
+                given = try(source.github_app[part], null)
+                typed = try(c[kind].github_app[part], null)
+              } if kind == "key_vault_credentials"
             ],
           ] if contains(keys(local.sources[name]), kind)
         ],
         [
           for i, identity in local.identities[name] :
-          { at = "${var.paths[name]}oci.verification.oidc_identities[${i}].", given = [for given in var.configurations[name].oci.verification.oidc_identities : given][i], typed = identity }
+          {
+            at    = "${var.paths[name]}oci.verification.oidc_identities[${i}]."
+            given = [for given in var.configurations[name].oci.verification.oidc_identities : given][i]
+            typed = identity
+          }
         ],
       ]
     ],
@@ -83,6 +99,8 @@ locals {
 module "inputs" {
   source = "../inputs"
 
-  texts   = concat(local.source_texts, local.verification_texts, local.kustomization_texts)
-  objects = [for o in local.objects : { at = o.at, given = o.given, fields = try(nonsensitive(setsubtract(keys(o.typed), var.foreign_fields)), []) }]
+  texts = concat(local.source_texts, local.verification_texts, local.kustomization_texts)
+  objects = [
+    for o in local.objects : { at = o.at, given = o.given, fields = try(nonsensitive(setsubtract(keys(o.typed), var.foreign_fields)), []) }
+  ]
 }

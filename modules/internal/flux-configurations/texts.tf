@@ -5,11 +5,19 @@ locals {
   fields_by_format = {
     for name, c in local.configurations : name => [
       ["git_url", "git.url", try(c.git.url, null)],
-      ["url_with_ssh", "git.url", local.has[name].ssh_key || local.has[name].vault_ssh_key || local.has[name].known_hosts ? try(c.git.url, null) : null],
+      [
+        "url_with_ssh",
+        "git.url",
+        local.has[name].ssh_key || local.has[name].vault_ssh_key || local.has[name].known_hosts ? try(c.git.url, null) : null,
+      ],
       ["url_with_https", "git.url", local.has[name].https_key || local.has[name].vault_https_key ? try(c.git.url, null) : null],
       ["url_with_app", "git.url", local.has[name].app ? try(c.git.url, null) : null],
       ["provider_with_app", "git.provider", local.has[name].app ? try(c.git.provider, null) : null],
-      ["url_with_secret", "git.url", local.has[name].https_key || local.has[name].vault_https_key || local.has[name].app ? try(c.git.url, null) : null],
+      [
+        "url_with_secret",
+        "git.url",
+        local.has[name].https_key || local.has[name].vault_https_key || local.has[name].app ? try(c.git.url, null) : null,
+      ],
       ["url_with_local_secret", "git.url", local.has[name].local_secret ? try(c.git.url, null) : null],
       [try(c.git.reference_type, "branch"), "git.reference_value", try(c.git.reference_value, null)],
       ["provider_without_identity", "git.provider", var.lacks_identity ? try(c.git.provider, null) : null],
@@ -35,7 +43,10 @@ locals {
 
   # The files of each verification, if it has any and their names are known.
   verifiers = {
-    for name, c in local.configurations : name => merge(c.oci.verification, { at = "${var.paths[name]}oci.verification", files = nonsensitive(keys(c.oci.verification.keys)) })
+    for name, c in local.configurations : name => merge(
+      c.oci.verification,
+      { at = "${var.paths[name]}oci.verification", files = nonsensitive(keys(c.oci.verification.keys)) },
+    )
     if !local.has[name].no_known_keys
   }
 

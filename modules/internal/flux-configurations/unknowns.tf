@@ -15,7 +15,9 @@ locals {
       kind => { for field, value in c[kind] : field => can([coalesce(value), true][1]) } if is_source
     }
   }
-  source_is_given = { for name, sources in local.sources : name => { for kind, source in sources : kind => can([keys(source)[0], true][1]) } }
+  source_is_given = {
+    for name, sources in local.sources : name => { for kind, source in sources : kind => can([keys(source)[0], true][1]) }
+  }
 }
 
 locals {
@@ -44,7 +46,10 @@ locals {
 
       # A known "true" or "false" is no secret. An unknown value may well be one.
       possible_secret = {
-        for name, value in nonsensitive(k.typed.substitute) : name => can([index([false], contains(["true", "false", ""], lower(value))), true][1])
+        for name, value in nonsensitive(k.typed.substitute) : name => can([index(
+          [false],
+          contains(["true", "false", ""], lower(value)),
+        ), true][1])
       }
     }
   }

@@ -86,9 +86,15 @@ variable "configurations" {
 
   # The Azure CLI has the same limit.
   validation {
-    condition = alltrue(flatten([for key, c in var.configurations : [for name, _ in c.kustomizations : can(regex("^[a-z0-9]([a-z0-9-]*[a-z0-9])?$", name)) && length("${key}${name}") <= 62]]))
+    condition = alltrue(flatten([
+      for key, c in var.configurations :
+      [for name, _ in c.kustomizations : can(regex("^[a-z0-9]([a-z0-9-]*[a-z0-9])?$", name)) && length("${key}${name}") <= 62]
+    ]))
     error_message = "A kustomization has a name that Azure refuses. Use lower-case letters, digits and inner hyphens, and at most 62 together with its configuration's name: ${nonsensitive(join(", ", flatten([
-      for key, c in var.configurations : [for name, _ in c.kustomizations : "${key}/${name}" if !can(regex("^[a-z0-9]([a-z0-9-]*[a-z0-9])?$", name)) || length("${key}${name}") > 62]
+      for key, c in var.configurations : [
+        for name, _ in c.kustomizations : "${key}/${name}"
+        if !can(regex("^[a-z0-9]([a-z0-9-]*[a-z0-9])?$", name)) || length("${key}${name}") > 62
+      ]
     ])))}."
   }
 
@@ -105,7 +111,11 @@ variable "configurations" {
     condition = alltrue(flatten([
       for c in var.configurations : [
         contains(["namespace", "cluster"], lower(c.scope)),
-        [for git in c.git[*] : contains(["branch", "tag", "semver", "commit"], lower(git.reference_type)) && contains(["generic", "azure", "github"], lower(coalesce(git.provider, "generic")))],
+        [
+          for git in c.git[*] :
+          contains(["branch", "tag", "semver", "commit"], lower(git.reference_type)) &&
+          contains(["generic", "azure", "github"], lower(coalesce(git.provider, "generic")))
+        ],
         [for k in c.kustomizations : [for from in k.substitute_from : can(regex("(?i)^(configmap|secret)$", from.kind))]],
       ]
     ]))
@@ -115,57 +125,88 @@ variable "configurations" {
   validation {
     condition = alltrue([
       for seconds in flatten([
-        for c in var.configurations : [c.sync_interval_in_seconds, c.timeout_in_seconds, [for k in c.kustomizations : [k.sync_interval_in_seconds, k.retry_interval_in_seconds, k.timeout_in_seconds]]]
+        for c in var.configurations : [
+          c.sync_interval_in_seconds,
+          c.timeout_in_seconds,
+          [for k in c.kustomizations : [k.sync_interval_in_seconds, k.retry_interval_in_seconds, k.timeout_in_seconds]],
+        ]
       ]) : seconds >= 1 && floor(seconds) == seconds
     ])
     error_message = "A field that ends in _in_seconds is not a whole number of at least 1. Write 600 for ten minutes."
   }
 
   validation {
-    condition     = alltrue(flatten([for c in var.configurations : [for git in c.git[*] : git.reference_value != null || !contains(["tag", "semver", "commit"], lower(git.reference_type))]]))
+    condition = alltrue(flatten([
+      for c in var.configurations :
+      [for git in c.git[*] : git.reference_value != null || !contains(["tag", "semver", "commit"], lower(git.reference_type))]
+    ]))
     error_message = "git.reference_type is a tag, a range or a commit, and reference_value does not say which. Give it."
   }
 
   validation {
-    condition     = alltrue(flatten([for c in var.configurations : [for oci in c.oci[*] : can(regex("^oci://[\\w.-]+(:\\d+)?/[^\\s:@]+$", oci.url))]]))
+    condition = alltrue(flatten([
+      for c in var.configurations : [for oci in c.oci[*] : can(regex("^oci://[\\w.-]+(:\\d+)?/[^\\s:@]+$", oci.url))]
+    ]))
     error_message = "oci.url must be oci://<registry>/<repository>, with no tag or digest. Put those in oci.tag or oci.digest. A Git URL goes in git.url."
   }
 
   validation {
-    condition     = alltrue(flatten([for c in var.configurations : [for oci in c.oci[*] : oci.semver == null || (oci.tag == null && oci.digest == null)]]))
+    condition = alltrue(flatten([
+      for c in var.configurations : [for oci in c.oci[*] : oci.semver == null || (oci.tag == null && oci.digest == null)]
+    ]))
     error_message = "oci has semver beside a tag or a digest. Keep the range, or the others."
   }
 
   validation {
-    condition     = alltrue(flatten([for c in var.configurations : [for oci in c.oci[*] : contains(["extract", "copy"], try(lower(oci.layer_selector.operation), "copy"))]]))
+    condition = alltrue(flatten([
+      for c in var.configurations : [for oci in c.oci[*] : contains(["extract", "copy"], try(lower(oci.layer_selector.operation), "copy"))]
+    ]))
     error_message = "oci.layer_selector.operation must be \"extract\" or \"copy\"."
   }
 
   validation {
-    condition     = alltrue(flatten([for c in var.configurations : [for oci in c.oci[*] : contains(["cosign", "notation"], try(lower(oci.verification.provider), "cosign"))]]))
+    condition = alltrue(flatten([
+      for c in var.configurations :
+      [for oci in c.oci[*] : contains(["cosign", "notation"], try(lower(oci.verification.provider), "cosign"))]
+    ]))
     error_message = "oci.verification.provider must be \"cosign\" or \"notation\"."
   }
 
   validation {
     condition = alltrue(flatten([
-      for c in var.configurations : [for v in try(c.oci.verification[*], []) : length(v.keys) + (lower(v.provider) == "notation" ? 0 : length(v.oidc_identities)) > 0]
+      for c in var.configurations : [
+        for v in try(c.oci.verification[*], []) : length(v.keys) + (lower(v.provider) == "notation" ? 0 : length(v.oidc_identities)) > 0
+      ]
     ]))
     error_message = "oci.verification names no signer, so cosign would accept anyone, and notation nobody. Give keys, or for cosign oidc_identities."
   }
 
   validation {
-    condition     = alltrue(flatten([for c in var.configurations : [for vault in c.key_vault_credentials[*] : can(regex("(?i)^/subscriptions/[^/]+/resourceGroups/[^/]+/providers/Microsoft\\.KeyVault/vaults/[\\w-]+$", vault.key_vault_id))]]))
+    condition = alltrue(flatten([
+      for c in var.configurations : [
+        for vault in c.key_vault_credentials[*] :
+        can(regex("(?i)^/subscriptions/[^/]+/resourceGroups/[^/]+/providers/Microsoft\\.KeyVault/vaults/[\\w-]+$", vault.key_vault_id))
+      ]
+    ]))
     error_message = "key_vault_credentials.key_vault_id must be the vault's Resource ID, not its URL or its name. Pass the id of an azurerm_key_vault."
   }
 
   validation {
-    condition     = alltrue(flatten([for c in var.configurations : [for vault in c.key_vault_credentials[*] : length(vault.https_key[*]) + length(vault.ssh_private_key[*]) + length(vault.github_app[*]) == 1]]))
+    condition = alltrue(flatten([
+      for c in var.configurations : [
+        for vault in c.key_vault_credentials[*] :
+        length(vault.https_key[*]) + length(vault.ssh_private_key[*]) + length(vault.github_app[*]) == 1
+      ]
+    ]))
     error_message = "key_vault_credentials needs exactly one of https_key, ssh_private_key and github_app. Give a secret as { name = \"<the secret's name>\", version = \"<its version>\" }."
   }
 
   validation {
     condition = alltrue([
-      for secret in flatten([for c in var.configurations : [for vault in c.key_vault_credentials[*] : [vault.https_key[*], vault.ssh_private_key[*], vault.github_app[*].private_key]]]) :
+      for secret in flatten([
+        for c in var.configurations :
+        [for vault in c.key_vault_credentials[*] : [vault.https_key[*], vault.ssh_private_key[*], vault.github_app[*].private_key]]
+      ]) :
       can(regex("^[A-Za-z0-9-]+ [A-Za-z0-9-]*$", "${secret.name} ${join("", compact([secret.version]))}"))
     ])
     error_message = "key_vault_credentials has a name or a version that Key Vault does not use. Give the secret's name and its version apart, and not its URL or its value."

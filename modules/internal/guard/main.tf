@@ -16,7 +16,9 @@ locals {
   ])
 
   differences = nonsensitive([
-    for c in local.compared : nonsensitive(issensitive("${c.held}${c.asked}") ? "${c.at}: (sensitive)" : "${c.at}: Azure has \"${c.held}\", the call has \"${c.asked}\"")
+    for c in local.compared : nonsensitive(
+      issensitive("${c.held}${c.asked}") ? "${c.at}: (sensitive)" : "${c.at}: Azure has \"${c.held}\", the call has \"${c.asked}\""
+    )
     if lower(c.held) != lower(c.asked)
   ])
 

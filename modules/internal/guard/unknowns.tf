@@ -8,5 +8,8 @@ locals {
   # An ID is unknown only while the plan creates or replaces the resource.
   is_created = { for label, resource in local.resources : label => can([index([], resource.id), true][1]) }
 
-  asked_is_unknown = { for label, resource in local.existing : label => { for field, values in resource.values : field => can([index([], values[1]), true][1]) } }
+  asked_is_unknown = {
+    for label, resource in local.existing :
+    label => { for field, values in resource.values : field => can([index([], values[1]), true][1]) }
+  }
 }

@@ -24,7 +24,10 @@ locals {
 
   wrong_texts = distinct(flatten([
     for i, given in nonsensitive(var.texts) : [
-      for row in local.formats[nonsensitive(given.kind)] : { rule = try(row.rule, "unusable_value"), message = nonsensitive("${given.at} ${row.says}") }
+      for row in local.formats[nonsensitive(given.kind)] : {
+        rule    = try(row.rule, "unusable_value")
+        message = nonsensitive("${given.at} ${row.says}")
+      }
       if can(regex(try(row.matches, ""), given.text)) && !can(regex(row.unless, given.text))
     ] if nonsensitive(local.text_is_unknown[i] ? false : given.text != null)
   ]))

@@ -36,5 +36,7 @@ locals {
     ])
   ]
 
-  commands = [for i, type in local.types : type == "microsoft.dataprotection.kubernetes" && local.is_pinned[i] ? local.patches[i] : local.updates[i]]
+  commands = [
+    for i, type in local.types : type == "microsoft.dataprotection.kubernetes" && local.is_pinned[i] ? local.patches[i] : local.updates[i]
+  ]
 }

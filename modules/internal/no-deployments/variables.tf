@@ -18,8 +18,12 @@ variable "checks" {
 
 variable "behind" {
   description = "The extensions whose release differs from the call's: the resource as it is `held`, and the call's `pin` or else its `train`."
-  type        = list(object({ held = object({ name = string, cluster_id = string, extension_type = string }), pin = string, train = string }))
-  nullable    = false
+  type = list(object({
+    held  = object({ name = string, cluster_id = string, extension_type = string })
+    pin   = string
+    train = string
+  }))
+  nullable = false
 }
 
 variable "has_resend" {

@@ -1,7 +1,8 @@
 output "had" {
   description = "By name, whether the call wants the thing or has ever wanted it."
   value = {
-    for name, is_wanted in var.wanted : name => is_wanted || local.lacks_record[name] ? is_wanted : try(tobool(terraform_data.kept[name].input), false)
+    for name, is_wanted in var.wanted : name => is_wanted || local.lacks_record[name] ? is_wanted :
+    try(tobool(terraform_data.kept[name].input), false)
   }
 }
 

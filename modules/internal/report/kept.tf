@@ -6,7 +6,10 @@ locals {
     for entry in flatten([
       for cluster, kept in var.kept : [
         for key in setsubtract(kept.keys, nonsensitive(var.checks.ignore)) : {
-          rule = contains(kept.inert, key) ? "leftover_setting" : nonsensitive(contains(kept.protected, key)) ? "exposed_secret" : "unmanaged_setting"
+          rule = (
+            contains(kept.inert, key) ? "leftover_setting" :
+            nonsensitive(contains(kept.protected, key)) ? "exposed_secret" : "unmanaged_setting"
+          )
           text = join(" on ", compact([nonsensitive(contains(kept.protected, key)) ? "a protected key" : key, cluster]))
         }
       ]

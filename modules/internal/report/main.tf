@@ -14,14 +14,19 @@ locals {
 
   findings = [
     for finding in nonsensitive(var.findings) : finding
-    if !nonsensitive(contains(var.checks.ignore, finding.rule) || contains(var.checks.ignore, lookup(local.belongs_to, finding.rule, finding.rule)))
+    if !nonsensitive(
+      contains(var.checks.ignore, finding.rule) || contains(var.checks.ignore, lookup(local.belongs_to, finding.rule, finding.rule))
+    )
   ]
 
   # The lines under what they cause: "error", "warn" or "off".
   lines = {
-    for finding in concat(local.findings, local.kept_findings) :
-    nonsensitive({ strict = "error", error = contains(local.certain, finding.rule) ? "error" : "warn", warn = "warn", off = "off" }[lower(var.checks.level)]) =>
-    "[${finding.rule}] ${finding.message}"...
+    for finding in concat(local.findings, local.kept_findings) : nonsensitive({
+      strict = "error"
+      error  = contains(local.certain, finding.rule) ? "error" : "warn"
+      warn   = "warn"
+      off    = "off"
+    }[lower(var.checks.level)]) => "[${finding.rule}] ${finding.message}"...
   }
 
   # At most 5 clusters and 25 findings. A text that is partly unknown would not be printed at all.

@@ -4,7 +4,10 @@
 locals {
   # Each is false at apply.
   facts = merge(
-    { for name, fact in { planning = local.is_planning, doubted = local.is_doubted && !local.is_sent_again } : name => fact if length(var.settings) > 0 },
+    {
+      for name, fact in { planning = local.is_planning, doubted = local.is_doubted && !local.is_sent_again } : name => fact
+      if length(var.settings) > 0
+    },
     { for time in local.unfinished_plans : "still installing since ${time}" => contains(local.install_times, time) },
   )
 }
@@ -20,6 +23,9 @@ data "azurerm_client_config" "fact" {
 locals {
   seen_at_plan = merge(
     { planning = false, doubted = false },
-    { for name, _ in local.facts : name => local.is_put_off[name] ? false : try(data.azurerm_client_config.fact[name].timeouts.read == "6m", false) },
+    {
+      for name, _ in local.facts :
+      name => local.is_put_off[name] ? false : try(data.azurerm_client_config.fact[name].timeouts.read == "6m", false)
+    },
   )
 }

@@ -7,11 +7,17 @@ locals {
   # The first excuse: a target that cannot be created held up the records of those that were created beside it.
   install_times    = toset([for target in local.installing : var.first_attempts[target]])
   installed_beside = [for target, time in var.first_attempts : target if contains(local.install_times, time)]
-  was_never_edited = { for label in local.unfinished_labels : label => try(terraform_data.settings_sent[label].triggers_replace.digest == local.digests[label], false) }
+  was_never_edited = {
+    for label in local.unfinished_labels :
+    label => try(terraform_data.settings_sent[label].triggers_replace.digest == local.digests[label], false)
+  }
 
   is_doubted = anytrue([
     for label in local.unfinished_labels :
-    length(setsubtract(can(var.first_attempts[label]) ? [label] : keys(var.first_attempts), local.was_never_edited[label] ? local.installed_beside : local.installing)) > 0
+    length(setsubtract(
+      can(var.first_attempts[label]) ? [label] : keys(var.first_attempts),
+      local.was_never_edited[label] ? local.installed_beside : local.installing,
+    )) > 0
   ])
 
   # The settings were first given to a target that an earlier plan had created.

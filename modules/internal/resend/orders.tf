@@ -33,7 +33,9 @@ resource "terraform_data" "order" {
 }
 
 locals {
-  recorded = { for label, _ in local.orders : label => try("${terraform_data.order[label].input} ${terraform_data.order_seen[label].input}", "") }
+  recorded = {
+    for label, _ in local.orders : label => try("${terraform_data.order[label].input} ${terraform_data.order_seen[label].input}", "")
+  }
 
   order_times = { for label, text in local.recorded : label => split(" ", text) if !local.lacks_record[label] }
 

@@ -1,6 +1,10 @@
 output "sent_ids" {
   description = "The targets must wait for these."
-  value       = concat(values(terraform_data.secrets_sent)[*].id, values(terraform_data.settings_sent)[*].id, values(terraform_data.order_seen)[*].id)
+  value = concat(
+    values(terraform_data.secrets_sent)[*].id,
+    values(terraform_data.settings_sent)[*].id,
+    values(terraform_data.order_seen)[*].id,
+  )
 }
 
 output "resends" {

@@ -19,7 +19,9 @@ resource "terraform_data" "secrets_sent" {
 }
 
 locals {
-  sent_at       = { for label, _ in var.secrets : label => try(terraform_data.secrets_sent[label].input, plantimestamp()) if !local.lacks_sent_record[label] }
+  sent_at = {
+    for label, _ in var.secrets : label => try(terraform_data.secrets_sent[label].input, plantimestamp()) if !local.lacks_sent_record[label]
+  }
   sending_plans = toset(values(local.sent_at))
 }
 
@@ -67,10 +69,13 @@ resource "terraform_data" "secrets_repaired" {
 
 locals {
   # A later change of either map sends both.
-  last_sent_at = { for target, _ in local.at_risk : target => reverse(sort([try(local.sent_at[target], ""), try(local.sent_at[""], "")]))[0] }
+  last_sent_at = {
+    for target, _ in local.at_risk : target => reverse(sort([try(local.sent_at[target], ""), try(local.sent_at[""], "")]))[0]
+  }
 
   unrepaired = [
     for target, time in local.last_sent_at : target
-    if try(local.is_unrepaired[time], false) && !try(local.is_being_created[target], false) && try(local.arrived_in_the_past[time] || can(local.unsent[target]), false)
+    if try(local.is_unrepaired[time], false) && !try(local.is_being_created[target], false) &&
+    try(local.arrived_in_the_past[time] || can(local.unsent[target]), false)
   ]
 }

@@ -3,7 +3,9 @@
 # Both are updated in place, so that an edit destroys nothing.
 
 locals {
-  sensitive_count = length(flatten([for settings in var.settings : [for value in settings : true if issensitive(value) || issensitive(settings)]]))
+  sensitive_count = length(flatten([
+    for settings in var.settings : [for value in settings : true if issensitive(value) || issensitive(settings)]
+  ]))
 }
 
 # A plan prints the digests, which without a salt could confirm a guess at a sensitive value.

@@ -38,11 +38,15 @@ locals {
 # For secrets.tf.
 locals {
   # An import or -refresh-only finds only the records that are in the state.
-  lacks_sent_record = { for label, _ in var.secrets : label => can([index([], try(terraform_data.secrets_sent[label].input, timestamp())), true][1]) }
+  lacks_sent_record = {
+    for label, _ in var.secrets : label => can([index([], try(terraform_data.secrets_sent[label].input, timestamp())), true][1])
+  }
 
 
   # An earlier plan did not finish if only this plan writes its second record. An import has no time.
-  arrived_in_the_past  = { for time, later in local.arrived_at : time => can([index([false], later == plantimestamp() && later != time), true][1]) }
+  arrived_in_the_past = {
+    for time, later in local.arrived_at : time => can([index([false], later == plantimestamp() && later != time), true][1])
+  }
   lacks_arrived_record = { for time, later in local.arrived_at : time => can([index([], later), true][1]) }
 
   # A target whose protected map is empty has nothing to send again.

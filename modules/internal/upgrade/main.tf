@@ -20,24 +20,32 @@ locals {
 
   plans = {
     for label, e in var.extensions : label => {
-      for plan in nonsensitive(e.held.plan) : "plan" => { value = { for field, value in plan : replace(field, "_code", "Code") => value if can(coalesce(value)) } }
+      for plan in nonsensitive(e.held.plan) : "plan" => {
+        value = { for field, value in plan : replace(field, "_code", "Code") => value if can(coalesce(value)) }
+      }
     }
   }
 
-  changes = { for label, e in var.extensions : label => "${coalesce(e.held.version, e.held.release_train, "Stable")} to ${coalesce(e.pin, e.train)}" }
+  changes = {
+    for label, e in var.extensions : label => "${coalesce(e.held.version, e.held.release_train, "Stable")} to ${coalesce(e.pin, e.train)}"
+  }
 }
 
 locals {
   # The provider reads the extension back after its own update. So what follows is unknown in a plan that has such an update.
   after_update = { for label, e in var.extensions : label => [e.held][length(substr(var.after_update, 0, 0))] }
 
-  other_keys = { for label, held in local.after_update : label => nonsensitive(setsubtract(keys(coalesce(held.configuration_settings, {})), keys(var.extensions[label].settings))) }
+  other_keys = {
+    for label, held in local.after_update :
+    label => nonsensitive(setsubtract(keys(coalesce(held.configuration_settings, {})), keys(var.extensions[label].settings)))
+  }
 
   # The public settings that are sent as Azure holds them: those in checks.ignore, or all if that has the rule.
   ignored = toset(nonsensitive(compact(var.ignore)))
   left_to_others = {
     for label, keys in local.other_keys : label => {
-      for key in keys : key => local.after_update[label].configuration_settings[key] if contains(local.ignored, key) || contains(local.ignored, "unmanaged_setting")
+      for key in keys : key => local.after_update[label].configuration_settings[key]
+      if contains(local.ignored, key) || contains(local.ignored, "unmanaged_setting")
     }
   }
 
@@ -47,12 +55,16 @@ locals {
   pin_is_not_running = { for label, pin in local.pinned : label => nonsensitive(pin != "" && pin != local.running[label]) }
 
   # Not looking can wipe a secret that was set elsewhere, so an order and a doubt about the secrets each allow it for one day.
-  reasons = { for label, e in var.extensions : label => compact([e.ordered_at, endswith(e.record, " for its secrets") ? split(" ", e.record)[0] : ""]) }
+  reasons = {
+    for label, e in var.extensions : label => compact([e.ordered_at, endswith(e.record, " for its secrets") ? split(" ", e.record)[0] : ""])
+  }
   is_fresh = {
     for label, times in local.reasons : label => anytrue([for time in times : timecmp(plantimestamp(), timeadd(time, "24h")) < 0])
   }
 
-  repairs = { for label, is_fresh in local.is_fresh : label => nonsensitive(var.adopting) ? false : is_fresh ? true : local.pin_is_not_running[label] }
+  repairs = {
+    for label, is_fresh in local.is_fresh : label => nonsensitive(var.adopting) ? false : is_fresh ? true : local.pin_is_not_running[label]
+  }
 }
 
 module "deployment" {

@@ -12,7 +12,13 @@ variable "identity" {
   })
 
   validation {
-    condition     = var.identity == null ? true : can(regex("(?i)^/subscriptions/[^/]+/resourceGroups/[^/]+/providers/Microsoft\\.ManagedIdentity/userAssignedIdentities/[\\w-]+$", var.identity.identity_id))
+    condition = (
+      var.identity == null ? true :
+      can(regex(
+        "(?i)^/subscriptions/[^/]+/resourceGroups/[^/]+/providers/Microsoft\\.ManagedIdentity/userAssignedIdentities/[\\w-]+$",
+        var.identity.identity_id,
+      ))
+    )
     error_message = "workload_identity.identity_id must be the Resource ID of a user-assigned identity. Pass the id of an azurerm_user_assigned_identity."
   }
 

@@ -11,7 +11,10 @@ variable "clusters" {
   validation {
     condition = alltrue([
       for cluster in var.clusters :
-      can(regex("^/subscriptions/[^/\\s]+/resourcegroups/[^/\\s]+/providers/microsoft\\.containerservice/managedclusters/[\\w-]+$", lower(cluster.cluster_id)))
+      can(regex(
+        "^/subscriptions/[^/\\s]+/resourcegroups/[^/\\s]+/providers/microsoft\\.containerservice/managedclusters/[\\w-]+$",
+        lower(cluster.cluster_id),
+      ))
     ])
     error_message = "clusters has a cluster_id that is not the whole Resource ID of an AKS cluster. Arc clusters, fleets, node pools and extensions do not count, and nothing may follow the cluster's name. Correct: ${nonsensitive(join(", ", [for key, cluster in var.clusters : key if !can([regex("^/subscriptions/[^/\\s]+/resourcegroups/[^/\\s]+/providers/microsoft\\.containerservice/managedclusters/[\\w-]+$", lower(cluster.cluster_id)), true][1])]))}."
   }
@@ -22,7 +25,10 @@ variable "clusters" {
   }
 
   validation {
-    condition     = alltrue([for cluster in var.clusters : alltrue([for key, value in cluster.configuration_settings : trimspace(key) != "" && value != ""]) if cluster != null])
+    condition = alltrue([
+      for cluster in var.clusters : alltrue([for key, value in cluster.configuration_settings : trimspace(key) != "" && value != ""])
+      if cluster != null
+    ])
     error_message = "clusters has a setting with a blank key or an empty value, which the provider cannot send. Complete the entry, or use null to leave it out."
   }
 

@@ -59,7 +59,10 @@ module "artifact" {
   scope      = "cluster"
 
   # Its objects name their namespace, as they must: ARM has no targetNamespace. The operator does nothing until it is configured.
-  oci            = { url = var.unreachable ? "oci://registry.invalid/none" : "oci://ghcr.io/controlplaneio-fluxcd/flux-operator-manifests", tag = "v0.58.1" }
+  oci = {
+    url = var.unreachable ? "oci://registry.invalid/none" : "oci://ghcr.io/controlplaneio-fluxcd/flux-operator-manifests"
+    tag = "v0.58.1"
+  }
   kustomizations = { operator = { path = "./flux-operator" } }
   wait_for_sync  = var.unreachable ? "2m" : "10m"
 }
@@ -105,7 +108,11 @@ module "app" {
 
   key_vault_credentials = {
     key_vault_id = var.run.key_vault_id
-    github_app   = { app_id = var.app.id, installation_id = var.app.installation_id, private_key = { name = "github-app", version = var.app.key_version } }
+    github_app = {
+      app_id          = var.app.id
+      installation_id = var.app.installation_id
+      private_key     = { name = "github-app", version = var.app.key_version }
+    }
   }
 }
 
