@@ -1,7 +1,7 @@
 # Fails every plan on an engine where the test for an unknown value gives a wrong answer. All that can be deleted waits for it.
 
 locals {
-  test_works = local.sees_unknown && !local.mistakes_known
+  test_works = local.takes_for_unknown.unknown && !local.takes_for_unknown.known
 }
 
 # Never created. If the test's answer is itself unknown, Terraform refuses the count and prints its line, comment and all.

@@ -1,6 +1,5 @@
 # The guards tell what a plan does by this test for an unknown value, which no engine promises to keep. timestamp() is unknown at plan.
 
 locals {
-  sees_unknown   = can([index([], timestamp()), true][1])
-  mistakes_known = can([index([], "known"), true][1])
+  takes_for_unknown = { for what, value in { unknown = timestamp(), known = "text" } : what => can([index([], value), true][1]) }
 }

@@ -5,7 +5,6 @@ locals {
   ignores_the_rule = nonsensitive(contains(var.checks.ignore, "unfinished_update"))
   level            = nonsensitive(lower(var.checks.level))
   is_turned_off    = local.ignores_the_rule || !contains(["error", "strict"], local.level) || !nonsensitive(var.deployments_enabled)
-  only_warns       = local.is_turned_off && !local.ignores_the_rule && local.level != "off"
 
   may_ask = length(var.settings) > 0 && local.is_on_or_unknown
 
@@ -52,7 +51,10 @@ module "deployment" {
 
 check "unfinished_update" {
   assert {
-    condition     = !local.only_warns || !(local.seen_at_plan.doubted || (local.is_doubted && !local.is_sent_again))
+    condition = anytrue([
+      !local.is_turned_off || local.ignores_the_rule || local.level == "off",
+      !local.seen_at_plan.doubted && (!local.is_doubted || local.is_sent_again),
+    ])
     error_message = "[unfinished_update] The last apply that changed the settings did not finish, so the extension or a Flux configuration may be Failed. With deployments_enabled = false or checks.level = \"warn\" the module does not ask Azure. Check with az k8s-extension show, and see \"A failed update\" in docs/operations.md."
   }
 }

@@ -39,43 +39,22 @@ resource "terraform_data" "secrets_arrived" {
 
 locals {
   arrived_at       = { for time in local.sending_plans : time => try(terraform_data.secrets_arrived[time].input, time) }
-  unfinished_plans = [for time in local.sending_plans : time if !local.arrived_in_the_past[time]]
-
-  # Those that did not finish at the time, whenever a later plan noticed.
-  late_plans = toset([for time, later in local.arrived_at : time if(local.lacks_arrived_record[time] ? false : later != time)])
-
-  at_risk = {
-    for target, first_attempt in length(local.late_plans) > 0 ? var.first_attempts : {} : target => first_attempt
-    if try(local.may_have_secrets[target], false) || try(local.may_have_secrets[""], false)
-  }
-
-  # An install sends the secrets itself. One that is still to do also explains why its plan did not finish.
-  unsent = {
-    for target, first_attempt in local.at_risk : target => true
-    if anytrue([
-      for time in local.unfinished_plans :
-      first_attempt != plantimestamp() && !(first_attempt == time && local.seen_at_plan["still installing since ${time}"])
-      if contains([try(local.sent_at[target], ""), try(local.sent_at[""], "")], time)
-    ])
-  }
+  unfinished_plans = [for time in local.sending_plans : time if !local.arrival[time].is_old]
 }
 
-# Written once the deployments have repaired a plan that did not finish. Until then the doubt stands, also if deployments are turned off.
-resource "terraform_data" "secrets_repaired" {
-  for_each = local.late_plans
+module "unsent" {
+  source = "./unsent"
+  count  = alltrue(values(local.arrival)[*].is_in_time) ? 0 : 1
 
-  depends_on = [var.read]
-}
-
-locals {
-  # A later change of either map sends both.
-  last_sent_at = {
-    for target, _ in local.at_risk : target => reverse(sort([try(local.sent_at[target], ""), try(local.sent_at[""], "")]))[0]
+  plans = {
+    for time, arrival in local.arrival : time => {
+      is_newly_noticed = !arrival.is_old
+      still_installs   = lookup(local.seen_at_plan, "still installing since ${time}", false)
+    } if !arrival.is_in_time
   }
 
-  unrepaired = [
-    for target, time in local.last_sent_at : target
-    if try(local.is_unrepaired[time], false) && !try(local.is_being_created[target], false) &&
-    try(local.arrived_in_the_past[time] || can(local.unsent[target]), false)
-  ]
+  secrets        = { for label, time in local.sent_at : label => { sent_at = time, digest = local.secret_digests[label] } }
+  first_attempts = var.first_attempts
+  installing     = local.installing
+  after          = var.read.after
 }

@@ -30,9 +30,6 @@ locals {
 # For orders.tf.
 locals {
   has_text = { for label, order in var.orders : label => nonsensitive(can([lower(order.text), true][1])) }
-
-  # Unknown if an import or -refresh-only finds no record.
-  lacks_record = { for label, text in local.recorded : label => can([index([], text), true][1]) }
 }
 
 # For secrets.tf.
@@ -42,19 +39,13 @@ locals {
     for label, _ in var.secrets : label => can([index([], try(terraform_data.secrets_sent[label].input, timestamp())), true][1])
   }
 
-
-  # An earlier plan did not finish if only this plan writes its second record. An import has no time.
-  arrived_in_the_past = {
-    for time, later in local.arrived_at : time => can([index([false], later == plantimestamp() && later != time), true][1])
+  # A plan did not finish if a later plan wrote its second record. An import has no time.
+  arrival = {
+    for time, later in local.arrived_at : time => {
+      is_in_time = can([index([true], later == time), true][1])
+      is_old     = can([index([false], later == plantimestamp() && later != time), true][1])
+    }
   }
-  lacks_arrived_record = { for time, later in local.arrived_at : time => can([index([], later), true][1]) }
-
-  # A target whose protected map is empty has nothing to send again.
-  may_have_secrets = {
-    for label, digest in local.secret_digests : label => can([index([false], digest == sha256("{}")), true][1]) if length(local.late_plans) > 0
-  }
-
-  is_unrepaired = { for time in local.late_plans : time => can([index([], terraform_data.secrets_repaired[time].id), true][1]) }
 }
 
 # For settings.tf.
