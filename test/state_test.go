@@ -19,7 +19,15 @@ import (
 )
 
 // stateFormats holds one commit for each format that a release has written.
-var stateFormats = map[string]string{"1": "97a6780", "2": "7d663a5", "3": "889d981", "4": "9984587", "5": "bfc6c46", "6": "0bb1559", "7": "357aeb1"}
+var stateFormats = map[string]string{
+	"1": "97a6780a739e8c2796f37ad32c963719cd5de62d",
+	"2": "7d663a5968ff37904143f3a47a4bbeb0624aa646",
+	"3": "889d9815618f14aaf8315558af62a1c45d8b46ab",
+	"4": "99845876b5de0709a9dd44e17bd70bbc898d77f3",
+	"5": "bfc6c46116227a9ed006460053c348561b8baf2d",
+	"6": "0bb15596dc7850d0e89e666e1d5df071660b3524",
+	"7": "357aeb1dbf4fd3e1ea85bb0dfe647ef6139fea13",
+}
 
 var lastFormat = fmt.Sprint(len(stateFormats))
 
@@ -95,6 +103,7 @@ func releasedCalls(t *testing.T, commit, guard string) calls {
 
 func TestTheLastReleasesStateOpensWholeAndPlansNoReinstall(t *testing.T) {
 	t.Parallel()
+	skipIfShort(t) // it needs the history, which the gate must not
 	opensWhole(t, stateFormats[lastFormat], "true")
 }
 
