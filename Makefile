@@ -39,7 +39,7 @@ test-charts: ## Render the modules' settings with the charts argo-cd and dapr in
 	go test ./test -run 'InItsChart|ArgoCD|StateFormat.*(Render|Reachable)|AClusterJoins' -count=1 -timeout 30m -charts "$$(cd "$$CHARTS" && pwd)"
 
 test-failures: ## Run the tests of failed upgrades and syncs, which azurerm handles differently from 4.75
-	go test ./test -run 'Failed(Upgrade|Sync)|WhoseFailure|Denied|AskedAbout|EveryEditAgainst' -count=1 -timeout 30m
+	go test ./test -run '^TestRepair|Failed(Upgrade|Sync)|WhoseFailure|Denied|AskedAbout|EveryEditAgainst' -count=1 -timeout 30m
 
 table: ## Run every edit against every fault, of which test-all runs a sample
 	go test ./test -run '^TestEveryEditAgainstEveryFault$$' -count=1 -timeout 170m -table.sample=0

@@ -28,7 +28,8 @@ func forbids(method, path string) fakearm.Fault {
 
 func ownSetting(value string) string { return "configuration_settings = { a = " + value + " }" }
 
-// asksAboutAFleet runs in engine_test.go.
+func TestRepairOfAFleetThatIsAskedAbout(t *testing.T) { runsInTheStandIn(t, asksAboutAFleet) }
+
 func asksAboutAFleet(s *stack) {
 	fleet := func(shared, one string) {
 		s.call(calls{"flux": multiCluster(map[string]string{"one": one, "two": ""}, setting(shared))})

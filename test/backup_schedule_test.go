@@ -109,7 +109,10 @@ func TestADeniedOrFailedScheduleIsRetriedOrReverted(t *testing.T) {
 
 var emptyMember = regexp.MustCompile(`"\w+":(null|\[\]),|,"\w+":(null|\[\])`)
 
-// turnsOnTheVaultTier runs in engine_test.go.
+func TestTheVaultTiersPolicyIsMadeBeforeTheInstanceMoves(t *testing.T) {
+	runsInTheStandIn(t, turnsOnTheVaultTier)
+}
+
 func turnsOnTheVaultTier(s *stack) {
 	s.call(calls{"backup": backupOf("aks", noSharedRoles.with(args{
 		"contents": "{ included_namespaces = [" + afterApply("web") + "] }",

@@ -14,7 +14,7 @@ import (
 	"terraform-azurerm-kubernetes-cluster-extension/test/internal/fakearm"
 )
 
-// ARM refuses to read a Failed resource. The functions that take a stack run in engine_test.go.
+// ARM refuses to read a Failed resource. engine_test.go runs the functions that take a stack again.
 
 const (
 	cannotRead  = "in a 'Failed' provisioning state"
@@ -41,6 +41,10 @@ func (s *stack) editBoth(change func(*fakearm.Properties)) {
 	}
 }
 
+func TestRepairOfAFailedUpgradeByARetryAndByARevert(t *testing.T) {
+	runsInTheStandIn(t, retriesAndRevertsAnUpgrade)
+}
+
 func retriesAndRevertsAnUpgrade(s *stack) {
 	s.call(both(pin("1.0.0")))
 	s.apply()
@@ -53,6 +57,8 @@ func retriesAndRevertsAnUpgrade(s *stack) {
 	}
 	s.plansNothing()
 }
+
+func TestRepairByAResendAlsoAfterItFailed(t *testing.T) { runsInTheStandIn(t, repairsByAResend) }
 
 func repairsByAResend(s *stack) {
 	s.setSecrets(map[string]string{secretKey: secretValue})
@@ -80,6 +86,10 @@ func repairsByAResend(s *stack) {
 	assert.Equal(s.t, 2, strings.Count(s.stops(), lacksSecret), "a resend that stays in the call covers no upgrade after a day")
 }
 
+func TestRepairOfAFailedInstallByAnImportAndAResend(t *testing.T) {
+	runsInTheStandIn(t, repairsAFailedInstall)
+}
+
 func repairsAFailedInstall(s *stack) {
 	s.azure.Inject(fakearm.Fault{Method: http.MethodPut, Failure: "Helm installation failed"})
 	s.call(calls{"flux": setting("1")})
@@ -92,6 +102,10 @@ func repairsAFailedInstall(s *stack) {
 	assert.Equal(s.t, []string{"PUT flux"}, s.sent())
 	s.holds("Succeeded ", idOf("flux"))
 	s.plansNothing()
+}
+
+func TestAnUpgradeKeepsKeysThatDifferInLetterCase(t *testing.T) {
+	runsInTheStandIn(t, sendsKeysInEitherCase)
 }
 
 func sendsKeysInEitherCase(s *stack) {
@@ -119,6 +133,8 @@ func sendsKeysInEitherCase(s *stack) {
 	s.stops(lacksSecret)
 }
 
+func TestRepairOfAFailedSync(t *testing.T) { runsInTheStandIn(t, correctsAFailedSync) }
+
 func correctsAFailedSync(s *stack) {
 	needsProviderOf(s.t, "modules/flux-configuration")
 	version := quote(s.azure.PutSecret(example.KeyVaultID, "git", example.PrivateKey))
@@ -139,6 +155,10 @@ func correctsAFailedSync(s *stack) {
 
 	s.call(calls{"key": syncing(publicGit).with(args{"name": `"key"`})})
 	assert.Contains(s.t, s.fails("apply", "-auto-approve"), "Azure holds a credential that the call lacks")
+}
+
+func TestRepairOfAFailedBackupInstance(t *testing.T) {
+	runsInTheStandIn(t, changesAnInstanceUnlessItIsFailed)
 }
 
 func changesAnInstanceUnlessItIsFailed(s *stack) {
