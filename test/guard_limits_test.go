@@ -153,8 +153,18 @@ func TestACallKeepsRecordsOnlyForWhatItUses(t *testing.T) {
 	t.Parallel()
 	needsProviderOf(t, "modules/flux")
 	s := newStack(t, fakearm.Options{})
-	s.call(calls{"minimal": {}, "flux": fluxWith("flux", fmt.Sprintf("{ apps = %s, infra = %[1]s }", pruning("")), nil)})
+	syncs := func(name string, configurations ...string) args {
+		return fluxWith(name, "{ "+strings.Join(configurations, " = "+pruning("")+", ")+" = "+pruning("")+" }", nil)
+	}
+	s.call(calls{"minimal": {}, "set": setting("1"), "one": syncs("one", "apps"), "two": syncs("two", "apps", "infra")})
 	plan := s.plan()
-	assert.Len(t, plan.records("minimal"), 4)
-	assert.Len(t, plan.records("flux"), 4+5+4+2*3, "the root's, five for its settings, four for all configurations and three for each")
+	beyond := func(call, other string) []string {
+		return slices.DeleteFunc(plan.records(call), func(record string) bool { return slices.Contains(plan.records(other), record) })
+	}
+	assert.ElementsMatch(t, []string{"identity", "replace", "upgrade", "after_apply"}, plan.records("minimal"))
+	assert.ElementsMatch(t, []string{
+		"resend.salt[0]", `resend.settings_sent["this"]`, `resend.settings_arrived["this"]`, "resend.trusted[0]", "resend.doubted[0]",
+	}, beyond("set", "minimal"), "what settings add")
+	assert.ElementsMatch(t, []string{`identity["infra"]`, `resend.settings_sent["infra"]`, `resend.settings_arrived["infra"]`}, beyond("two", "one"), "what a configuration adds")
+	assert.Len(t, plan.records("one"), 16)
 }

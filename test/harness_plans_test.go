@@ -72,12 +72,12 @@ func (p savedPlan) destroys() []string {
 	return addresses
 }
 
-// records lists the records that a call keeps once the plan is applied.
+// records lists the records that a call keeps once the plan is applied, by their shortest address inside it.
 func (p savedPlan) records(call string) []string {
 	var addresses []string
 	for _, change := range p.ResourceChanges {
 		if change.Type == "terraform_data" && strings.HasPrefix(change.Address, "module."+call+".") && !change.Change.Actions.Delete() {
-			addresses = append(addresses, change.Address)
+			addresses = append(addresses, strings.NewReplacer("module."+call+".", "", "module.", "", "terraform_data.", "").Replace(change.Address))
 		}
 	}
 	return addresses

@@ -1,6 +1,7 @@
 package test
 
 import (
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"strings"
@@ -185,9 +186,15 @@ func changesAnInstanceUnlessItIsFailed(s *stack) {
 	s.fails("apply", "-auto-approve")
 	s.stops(cannotRead, "docs/operations.md")
 
-	// The step that the page gives has the Azure CLI PUT the instance as it is.
+	// The page's az command reads the instance, drops its status, and PUTs it. Unlike a template, it can read one that is Failed.
 	require.Contains(s.t, read(s.t, "docs/operations.md"), "az dataprotection backup-instance update-policy")
-	require.NoError(s.t, s.azure.Rewrite(id, `"Failed"`, `"Succeeded"`))
+	var held properties[map[string]json.RawMessage]
+	require.NoError(s.t, json.Unmarshal([]byte(s.sendsByHand(http.MethodGet, id, "")), &held))
+	require.JSONEq(s.t, `"Failed"`, string(held.Properties["provisioningState"]))
+	for _, status := range []string{"provisioningState", "currentProtectionState", "protectionStatus"} {
+		delete(held.Properties, status)
+	}
+	s.sendsByHand(http.MethodPut, id, jsonText(s.t, held))
 	s.apply()
 	assert.Empty(s.t, deletes(s.azure.TakeWrites()))
 	assert.Equal(s.t, "ProtectionConfigured", output[backupOutputs](s, "backup").State)
