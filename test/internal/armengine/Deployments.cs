@@ -48,12 +48,13 @@ class Deployments(IServiceProvider services)
             .BuildServiceProvider();
 
         var deployments = services.GetRequiredService<Deployments>();
+        using var deadline = new CancellationTokenSource(TimeSpan.FromMinutes(10));
         try
         {
-            await deployments.Start(order.ID, order.Body, order.ValidateOnly);
+            await deployments.Start(order.ID, order.Body, order.ValidateOnly).WaitAsync(deadline.Token);
             while (!order.ValidateOnly && !(await deployments.Read(order.ID)).Properties.ProvisioningState.Value.IsTerminal())
             {
-                await Task.Delay(soon);
+                await Task.Delay(soon, deadline.Token);
             }
             var history = await Task.WhenAll(deployments.started.Keys.Select(deployments.Read));
             return new Answer(order.Number, History: [.. history.Select(entry => entry.ToJson())]);

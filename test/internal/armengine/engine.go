@@ -9,7 +9,11 @@ import (
 	"os"
 	"os/exec"
 	"sync"
+	"time"
 )
+
+// patience is longer than the host's own limit, in Deployments.cs, whose error says more.
+const patience = 12 * time.Minute
 
 // Order is one deployment for the engine.
 type Order struct {
@@ -70,11 +74,15 @@ func (e *Engine) Deploy(order Order) (Answer, error) {
 	if err != nil {
 		return Answer{}, err
 	}
-	r := <-answered
-	if r.Crash != "" {
-		return Answer{}, fmt.Errorf("the engine's host failed: %s", r.Crash)
+	select {
+	case r := <-answered:
+		if r.Crash != "" {
+			return Answer{}, fmt.Errorf("the engine's host failed: %s", r.Crash)
+		}
+		return r.Answer, nil
+	case <-time.After(patience):
+		return Answer{}, fmt.Errorf("the engine's host gave no answer for %s in %s", order.ID, patience)
 	}
-	return r.Answer, nil
 }
 
 func (e *Engine) deliver(replies *json.Decoder) {
