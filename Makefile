@@ -12,7 +12,7 @@ GATE       = go test ./test -short -count=1
 DOCUMENTED = . $(filter-out modules/internal,$(wildcard modules/*))
 MATRIX     = matrix-terraform matrix-terraform-lowest matrix-opentofu matrix-azurerm-lowest matrix-azurerm-5
 
-.PHONY: help demo test test-all test-part test-terragrunt test-charts test-failures table table-engine test-states model matrix $(MATRIX) lint docs-check pre-commit pr-check e2e-test e2e-backup sweep bench
+.PHONY: help demo test test-all test-part test-terragrunt test-charts test-rehearsals test-failures table table-engine test-states model matrix $(MATRIX) lint docs-check pre-commit pr-check e2e-test e2e-backup sweep bench
 .NOTPARALLEL:
 
 help: ## List the targets
@@ -37,6 +37,9 @@ test-terragrunt: ## Run the Terragrunt block of docs/pipelines.md
 test-charts: ## Render the modules' settings with the charts argo-cd and dapr in a folder (CHARTS=folder)
 	@test -d "$$CHARTS/argo-cd" -a -d "$$CHARTS/dapr" || { echo "Set CHARTS to a folder that holds the unpacked charts argo-cd and dapr." >&2; exit 1; }
 	go test ./test -run 'InItsChart|ArgoCD|StateFormat.*(Render|Reachable)|AClusterJoins' -count=1 -timeout 30m -charts "$$(cd "$$CHARTS" && pwd)"
+
+test-rehearsals: ## Rehearse the live tests' own failures against the stand-in
+	go test ./test -run '^TestALiveTest' -count=1 -timeout 60m -rehearsals
 
 test-failures: ## Run the tests of failed upgrades and syncs, which azurerm handles differently from 4.75
 	go test ./test -run '^TestRepair|Failed(Upgrade|Sync)|WhoseFailure|Denied|AskedAbout|EveryEditAgainst' -count=1 -timeout 30m

@@ -2,6 +2,7 @@ package test
 
 import (
 	"context"
+	"flag"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -20,6 +21,16 @@ import (
 	"terraform-azurerm-kubernetes-cluster-extension/test/internal/live"
 	"terraform-azurerm-kubernetes-cluster-extension/test/internal/workspace"
 )
+
+var withFailures = flag.Bool("rehearsals", false, "rehearse the live tests' own failures too")
+
+// rehearsesFailures marks a test of the live tests, and not of the product.
+func rehearsesFailures(t *testing.T) {
+	t.Helper()
+	if !*withFailures {
+		t.Skip("runs each night: make test-rehearsals")
+	}
+}
 
 // rehearsal is a run of a live test's body against the stand-in.
 type rehearsal struct {
@@ -118,7 +129,7 @@ func nth(n int, text string) func(fakearm.Request) bool {
 
 func TestALiveTestGoesOnAfterOtherAnswersAndThenFails(t *testing.T) {
 	t.Parallel()
-	skipIfShort(t)
+	rehearsesFailures(t)
 	const sdk = "armkubernetesconfiguration"
 	synced := false
 	answers, err := rehearsal{
@@ -160,7 +171,7 @@ func TestALiveTestGoesOnAfterOtherAnswersAndThenFails(t *testing.T) {
 
 func TestALiveTestFailsAndCleansUp(t *testing.T) {
 	t.Parallel()
-	skipIfShort(t)
+	rehearsesFailures(t)
 	misreports := fakearm.Fault{
 		Method: http.MethodGet, Path: "/extensions/", UserAgent: "armkubernetesconfiguration",
 		Misreports: func(e *fakearm.Extension) {

@@ -20,7 +20,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        target: [model, table, table-engine, test-states, test-terragrunt]
+        target: [model, table, table-engine, test-states, test-terragrunt, test-rehearsals]
     steps:
       - uses: actions/checkout@v6
         with:
