@@ -12,7 +12,7 @@ GATE       = go test ./test -short -count=1
 DOCUMENTED = . $(filter-out modules/internal,$(wildcard modules/*))
 MATRIX     = matrix-terraform matrix-terraform-lowest matrix-opentofu matrix-azurerm-lowest matrix-azurerm-5
 
-.PHONY: help demo test test-all test-part test-terragrunt test-charts test-rehearsals test-failures table table-engine test-states model matrix $(MATRIX) lint docs-check pre-commit pr-check e2e-test e2e-backup sweep bench
+.PHONY: help demo test test-all test-part test-terragrunt test-charts test-rehearsals test-failures table table-engine test-states model matrix $(MATRIX) matrix-azurerm lint docs-check pre-commit pr-check e2e-test e2e-backup sweep bench
 .NOTPARALLEL:
 
 help: ## List the targets
@@ -66,7 +66,10 @@ matrix-terraform-lowest:
 matrix-opentofu:
 	PIN_TERRAFORM=$(call pin,PIN_OPENTOFU) $(GATE)
 matrix-azurerm-lowest:
-	PIN_AZURERM=$(call pin,PIN_AZURERM_LOWEST) $(GATE) -timeout 30m
+	PIN_AZURERM=$(call pin,PIN_AZURERM_LOWEST) $(MAKE) matrix-azurerm
+# An older azurerm waits ten seconds in each delete.
+matrix-azurerm:
+	$(GATE) -timeout 30m
 matrix-azurerm-5:
 	ARM_FIVEPOINTZERO_BETA=true $(GATE)
 

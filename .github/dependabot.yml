@@ -8,10 +8,10 @@ updates:
       go:
         patterns: ["*"]
   - package-ecosystem: github-actions
-    directory: /
+    directories: [/, /.github/actions/*]
     schedule:
       interval: weekly
   - package-ecosystem: terraform
-    directories: [/, /modules/*, /examples/*]
+    directories: [/, /modules/**, /examples/*]
     schedule:
       interval: weekly

@@ -22,16 +22,13 @@ jobs:
       matrix:
         target: [model, table, table-engine, test-states, test-terragrunt, test-rehearsals]
     steps:
-      - uses: actions/checkout@v6
+      - uses: actions/checkout@d23441a48e516b6c34aea4fa41551a30e30af803 # v6.1.0
         with:
           fetch-depth: 0 # the state test applies an earlier commit
           persist-credentials: false
-      - uses: actions/setup-go@v6
+      - uses: ./.github/actions/tools
         with:
-          go-version-file: go.mod
-      - uses: mamba-org/setup-micromamba@v3
-        with:
-          init-shell: none
+          cache: ${{ matrix.target }}
       - run: make "$TARGET"
         env:
           TARGET: ${{ matrix.target }}
@@ -42,16 +39,13 @@ jobs:
     permissions:
       contents: read
     steps:
-      - uses: actions/checkout@v6
+      - uses: actions/checkout@d23441a48e516b6c34aea4fa41551a30e30af803 # v6.1.0
         with:
           fetch-depth: 0 # the state test applies an earlier commit
           persist-credentials: false
-      - uses: actions/setup-go@v6
+      - uses: ./.github/actions/tools
         with:
-          go-version-file: go.mod
-      - uses: mamba-org/setup-micromamba@v3
-        with:
-          init-shell: none
+          cache: charts
       - run: |
           helm=$(go run ./test/cmd/tool PIN_HELM)
           "$helm" pull argo-cd --repo https://argoproj.github.io/argo-helm --untar --untardir "$RUNNER_TEMP/charts"
@@ -69,23 +63,20 @@ jobs:
       matrix:
         binary: [terraform, tofu]
     steps:
-      - uses: actions/checkout@v6
+      - uses: actions/checkout@d23441a48e516b6c34aea4fa41551a30e30af803 # v6.1.0
         with:
           fetch-depth: 0 # the state test applies an earlier commit
           persist-credentials: false
-      - uses: actions/setup-go@v6
+      - uses: ./.github/actions/tools
         with:
-          go-version-file: go.mod
-      - uses: mamba-org/setup-micromamba@v3
-        with:
-          init-shell: none
+          cache: test-all
       - if: matrix.binary == 'terraform'
-        uses: hashicorp/setup-terraform@v4
+        uses: hashicorp/setup-terraform@dfe3c3f87815947d99a8997f908cb6525fc44e9e # v4.0.1
         with:
           terraform_version: latest
           terraform_wrapper: false
       - if: matrix.binary == 'tofu'
-        uses: opentofu/setup-opentofu@v1
+        uses: opentofu/setup-opentofu@9d84900f3238fab8cd84ce47d658d25dd008be2f # v1.0.8
         with:
           tofu_version: latest
           tofu_wrapper: false
@@ -117,13 +108,14 @@ jobs:
       ARM_TENANT_ID: ${{ vars.AZURE_TENANT_ID }}
       ARM_SUBSCRIPTION_ID: ${{ vars.AZURE_SUBSCRIPTION_ID }}
     steps:
-      - uses: actions/checkout@v6
+      - uses: actions/checkout@d23441a48e516b6c34aea4fa41551a30e30af803 # v6.1.0
         with:
           persist-credentials: false
-      - uses: actions/setup-go@v6
+      # No cache, which another job could have written: this one can sign in to Azure.
+      - uses: actions/setup-go@924ae3a1cded613372ab5595356fb5720e22ba16 # v6.5.0
         with:
           go-version-file: go.mod
-      - uses: mamba-org/setup-micromamba@v3
+      - uses: mamba-org/setup-micromamba@d7c9bd84e824b79d2af72a2d4196c7f4300d3476 # v3.0.0
         with:
           init-shell: none
       # The two end well before the job does, so that the sweep has time.

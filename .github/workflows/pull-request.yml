@@ -27,16 +27,13 @@ jobs:
           - { target: test-part, part: 3/4 }
           - { target: test-part, part: 4/4 }
     steps:
-      - uses: actions/checkout@v6
+      - uses: actions/checkout@d23441a48e516b6c34aea4fa41551a30e30af803 # v6.1.0
         with:
           fetch-depth: 0 # the state test applies an earlier commit
           persist-credentials: false
-      - uses: actions/setup-go@v6
+      - uses: ./.github/actions/tools
         with:
-          go-version-file: go.mod
-      - uses: mamba-org/setup-micromamba@v3
-        with:
-          init-shell: none
+          cache: ${{ matrix.target }}-${{ strategy.job-index }}
       - run: make "$TARGET"
         env:
           TARGET: ${{ matrix.target }}
@@ -45,23 +42,23 @@ jobs:
   # Without micromamba the tests take the binary on PATH and providers from its registry.
   latest-terraform:
     runs-on: ubuntu-latest
-    timeout-minutes: 45
+    timeout-minutes: 75
     strategy:
       fail-fast: false
       matrix:
         azurerm: [PIN_AZURERM_FLOOR, PIN_AZURERM_5]
     steps:
-      - uses: actions/checkout@v6
+      - uses: actions/checkout@d23441a48e516b6c34aea4fa41551a30e30af803 # v6.1.0
         with:
           fetch-depth: 0 # the state test applies an earlier commit
           persist-credentials: false
-      - uses: actions/setup-go@v6
+      - uses: actions/setup-go@924ae3a1cded613372ab5595356fb5720e22ba16 # v6.5.0
         with:
           go-version-file: go.mod
-      - uses: hashicorp/setup-terraform@v4
+      - uses: hashicorp/setup-terraform@dfe3c3f87815947d99a8997f908cb6525fc44e9e # v4.0.1
         with:
           terraform_version: latest
           terraform_wrapper: false
-      - run: PIN_AZURERM="$(sed -n "s/^$PIN=//p" tools.env)" make test test-failures
+      - run: PIN_AZURERM="$(sed -n "s/^$PIN=//p" tools.env)" make matrix-azurerm test-failures
         env:
           PIN: ${{ matrix.azurerm }}

@@ -13,16 +13,13 @@ jobs:
     permissions:
       contents: read
     steps:
-      - uses: actions/checkout@v6
+      - uses: actions/checkout@d23441a48e516b6c34aea4fa41551a30e30af803 # v6.1.0
         with:
           fetch-depth: 0 # the state test applies an earlier commit
           persist-credentials: false
-      - uses: actions/setup-go@v6
+      - uses: ./.github/actions/tools
         with:
-          go-version-file: go.mod
-      - uses: mamba-org/setup-micromamba@v3
-        with:
-          init-shell: none
+          cache: test-all
       - run: make lint docs-check test-all
 
   publish:
@@ -32,7 +29,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/checkout@v6
+      - uses: actions/checkout@d23441a48e516b6c34aea4fa41551a30e30af803 # v6.1.0
         with:
           persist-credentials: false
       - name: Take the notes from the changelog
