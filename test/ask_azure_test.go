@@ -13,19 +13,6 @@ import (
 
 // After an apply that did not finish, a deployment reads the targets. These histories are beside the table's.
 
-var (
-	noDeployments = fakearm.Options{Permits: func(r fakearm.Request) bool { return !strings.Contains(r.Path, "/deployments/") }}
-	onThePool     = args{"depends_on": "[terraform_data.pool]"}
-)
-
-func (s *stack) growPool(nodes int) {
-	s.write("pool.tf", fmt.Sprintf(`resource "terraform_data" "pool" { input = %d }`, nodes))
-}
-
-func forbids(method, path string) fakearm.Fault {
-	return fakearm.Fault{Method: method, Path: path, Status: http.StatusForbidden}
-}
-
 func ownSetting(value string) string { return "configuration_settings = { a = " + value + " }" }
 
 func TestRepairOfAFleetThatIsAskedAbout(t *testing.T) { runsInTheStandIn(t, asksAboutAFleet) }

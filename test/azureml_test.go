@@ -29,10 +29,6 @@ func TestTheAzureMLExampleSendsWhatTheCLIDerives(t *testing.T) {
 	}, sent.Settings)
 }
 
-func azureMLWith(cluster string, more args) args {
-	return ready("azureml", cluster, args{"location": `"westeurope"`}).with(more)
-}
-
 func TestAzureMLTakesASecretsNameOrTrainingAlone(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)

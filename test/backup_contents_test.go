@@ -12,8 +12,6 @@ import (
 	"terraform-azurerm-kubernetes-cluster-extension/test/internal/fakearm"
 )
 
-const backupPage = "modules/backup/README.md"
-
 // changesInPlace applies a saved plan, and returns the body of its one write to the vault, which must be a PUT of the instance.
 func (s *stack) changesInPlace() string {
 	s.t.Helper()

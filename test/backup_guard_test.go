@@ -21,17 +21,6 @@ import (
 	"terraform-azurerm-kubernetes-cluster-extension/test/internal/fakearm"
 )
 
-const (
-	instanceAddress = "azurerm_data_protection_backup_instance_kubernetes_cluster.this[0]"
-	policyAddress   = "azurerm_data_protection_backup_policy_kubernetes_cluster.this[0]"
-)
-
-type backupOutputs struct {
-	Policy   string `json:"backup_policy_id"`
-	Instance string `json:"backup_instance_id"`
-	State    string `json:"protection_state"`
-}
-
 func TestNothingDeletesTheBackupInstanceUnderTheGuard(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)

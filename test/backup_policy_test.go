@@ -145,20 +145,6 @@ func TestARevertAfterAFailedApplyDeletesNeitherThePolicyNorTheInstance(t *testin
 	s.plansNothing()
 }
 
-// asInTheTests puts the stand-in's IDs where Backup's page names the reader's resources.
-var asInTheTests = strings.NewReplacer(
-	"azurerm_storage_account.this.id", quote(example.StorageAccountID),
-	"azurerm_resource_group.snapshots.id", quote(example.SnapshotGroupID),
-	"azurerm_data_protection_backup_vault.this.identity[0].principal_id", quote(example.VaultPrincipal),
-	"azurerm_data_protection_backup_vault.this.id", quote(example.VaultID),
-)
-
-// backupRecipe gives the HCL under a heading of Backup's page.
-func (s *stack) backupRecipe(heading string) string {
-	s.t.Helper()
-	return asInTheTests.Replace(s.documented(backupPage, heading, "hcl"))
-}
-
 func (s *stack) backupInputs(heading string) args {
 	s.t.Helper()
 	return sourceOf(parseText(s.t, heading, s.backupRecipe(heading)), s.backupRecipe(heading))

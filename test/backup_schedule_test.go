@@ -11,25 +11,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"terraform-azurerm-kubernetes-cluster-extension/test/internal/example"
 	"terraform-azurerm-kubernetes-cluster-extension/test/internal/fakearm"
 )
-
-var policiesCannotChange = fakearm.Options{ProtectionStates: protectedAtOnce.ProtectionStates, KeepsPolicies: true}
-
-func keptFor(days string) args { return args{"schedule": "{ retention_days = " + days + " }"} }
-
-func existingPolicy(name string) args {
-	return args{"existing_policy": `{ id = "` + example.VaultID + "/backupPolicies/" + name + `" }`}
-}
-
-// policyInUse gives the name of the instance's policy, and checks that the output agrees.
-func (s *stack) policyInUse(call string) string {
-	s.t.Helper()
-	outputs := output[backupOutputs](s, call)
-	assert.Contains(s.t, s.azure.Holdings()[strings.ToLower(outputs.Instance)], `"policyId":`+quote(outputs.Policy))
-	return path.Base(outputs.Policy)
-}
 
 func TestThePolicyChangesInOneEditInEveryDirectionAndNothingIsDeleted(t *testing.T) {
 	t.Parallel()

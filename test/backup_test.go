@@ -12,8 +12,6 @@ import (
 	"terraform-azurerm-kubernetes-cluster-extension/test/internal/fakearm"
 )
 
-const instanceWouldGo = "The backup instance or its policy in Azure differs from the call"
-
 func TestTheBackupExampleGrantsEveryRoleBeforeItProtectsTheCluster(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)
@@ -62,18 +60,6 @@ func TestTheBackupExampleGrantsEveryRoleBeforeItProtectsTheCluster(t *testing.T)
 	assertOrder(t, deleted, "/backupInstances/", "/roleAssignments/", "/extensions/")
 	assertOrder(t, deleted, "/backupInstances/", "/backupPolicies/")
 }
-
-func backupOf(cluster string, more args) args {
-	return ready("backup", cluster, args{
-		"cluster_principal_id":       quote(example.ClusterPrincipal),
-		"vault":                      `{ id = ` + quote(example.VaultID) + `, location = "West Europe", principal_id = ` + quote(example.VaultPrincipal) + ` }`,
-		"storage_container_id":       quote(example.ContainerID),
-		"snapshot_resource_group_id": quote(example.SnapshotGroupID),
-		"role_wait_seconds":          "0",
-	}).with(more)
-}
-
-var noSharedRoles = args{"shared_roles": `{ vault_on_account_enabled = sensitive(false), vault_on_snapshots_enabled = false, cluster_on_snapshots_enabled = false }`}
 
 func TestClustersShareAVaultAndAStorageAccount(t *testing.T) {
 	t.Parallel()
@@ -139,9 +125,6 @@ func TestBackupSendsItsScheduleOrUsesASharedPolicy(t *testing.T) {
 	assert.Contains(t, string(only(t, created, "/backupInstances/shared").Body), quote(shared))
 	assert.Contains(t, s.run("plan"), "No changes.")
 }
-
-// protectedAtOnce keeps the output protection_state still, for a test that expects an empty plan.
-var protectedAtOnce = fakearm.Options{ProtectionStates: []string{"ProtectionConfigured"}}
 
 func TestAnInstanceThatIsBeingConfiguredIsNotReported(t *testing.T) {
 	t.Parallel()

@@ -2,7 +2,6 @@ package test
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -13,25 +12,6 @@ import (
 
 	"terraform-azurerm-kubernetes-cluster-extension/test/internal/example"
 	"terraform-azurerm-kubernetes-cluster-extension/test/internal/fakearm"
-)
-
-// catalogCase is a call to modules/catalog, and the one rule that it is about.
-type catalogCase struct {
-	rule      string
-	says      string // a part of the message, or "" if the rule must stay quiet
-	kind      string // the extension type
-	public    string // the body of an HCL map
-	protected []string
-	more      args
-}
-
-const (
-	flux    = "microsoft.flux"
-	dapr    = "Microsoft.Dapr"
-	argo    = "Microsoft.ArgoCD"
-	azureML = "Microsoft.AzureML.Kubernetes"
-	backup  = "microsoft.dataprotection.kubernetes"
-	other   = "Contoso.App"
 )
 
 const umbrella = `"argo-cd.server.replicas" = 2, "argo-cd.configs.cm.url" = "a", "argo-cd.enabled" = true`
@@ -189,31 +169,6 @@ var catalogCases = []catalogCase{
 	{rule: "helm_name", kind: other, more: args{"name": quote(strings.Repeat("a", 53))}},
 }
 
-// judge plans calls to modules/catalog, which needs no provider, and returns their findings.
-func judge(t *testing.T, cases []catalogCase) [][]finding {
-	t.Helper()
-	all := calls{}
-	for i, c := range cases {
-		all[fmt.Sprint("case", i)] = args{
-			"source":         `"../modules/catalog"`,
-			"name":           `"app"`,
-			"extension_type": quote(c.kind),
-			"settings":       "{ this = { " + c.public + " } }",
-			"protected_keys": "{ this = " + jsonText(t, append([]string{}, c.protected...)) + " }",
-		}.with(c.more)
-	}
-	s := withoutProviders(t)
-	s.call(all)
-	plan := s.plan()
-
-	found := make([][]finding, len(cases))
-	for i := range cases {
-		found[i] = plannedOutput[moduleOutputs](t, plan, fmt.Sprint("case", i)).Findings
-		require.NotNil(t, found[i], "findings are unknown at plan for %+v", cases[i])
-	}
-	return found
-}
-
 func TestEachRuleFiresAndStaysQuiet(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)
@@ -270,17 +225,4 @@ func TestAwkwardKeysGiveABoundedReport(t *testing.T) {
 	found := len(plannedOutput[moduleOutputs](t, plan, "chain").Findings)
 	assert.LessOrEqual(t, found, 2*200, "one finding for each key and rule at most")
 	assert.Contains(t, warnings, fmt.Sprintf("The findings output lists %d more.", found-25))
-}
-
-func keyOfSegments(count int) map[string]string {
-	return map[string]string{"a" + strings.Repeat(".a", count-1): "value"}
-}
-
-// chainOfKeys gives a, a.a, a.a.a and so on, each the parent of all that follow.
-func chainOfKeys(count int) map[string]string {
-	settings := map[string]string{}
-	for i := range count {
-		maps.Copy(settings, keyOfSegments(i+1))
-	}
-	return settings
 }

@@ -60,8 +60,6 @@ func TestDaprGuardsTheSettingsThatAzureCannotChange(t *testing.T) {
 	assert.Equal(t, []string{"DELETE extensions/dapr", "PUT extensions/dapr"}, summary(s.azure.TakeWrites()))
 }
 
-const daprCannotChange = "An installed Dapr cannot change global.ha.*"
-
 func TestDaprTakesAFixedSettingThatAzureAlreadyHolds(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)

@@ -1,7 +1,6 @@
 package test
 
 import (
-	"encoding/json"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -28,12 +27,4 @@ func TestEveryTemplateDoesTheSameInMicrosoftsEngineAsInTheStandIn(t *testing.T) 
 			assert.Equal(t, expected, did, "the engine is the one expected")
 		})
 	}
-}
-
-// canonical sorts the members of every object.
-func canonical(t testing.TB, text json.RawMessage) string {
-	t.Helper()
-	var value any
-	require.NoError(t, json.Unmarshal(text, &value))
-	return jsonText(t, value)
 }

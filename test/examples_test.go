@@ -16,21 +16,6 @@ import (
 	"terraform-azurerm-kubernetes-cluster-extension/test/internal/workspace"
 )
 
-// roundTrip applies without a warning, re-plans empty and destroys. It returns
-// the writes that each direction made.
-func (s *stack) roundTrip() (created, deleted []fakearm.Request) {
-	s.t.Helper()
-	applied := s.apply()
-	assert.NotContains(s.t, applied, "Warning: Check block")
-	created = s.azure.TakeWrites()
-	if strings.Contains(applied, "ConfiguringProtection") {
-		s.apply("-refresh-only") // the output catches up
-	}
-	s.plansNothing()
-	s.destroy()
-	return created, s.azure.TakeWrites()
-}
-
 // providersOf lists the resource providers that writes need, besides the two that every subscription has.
 func providersOf(writes []fakearm.Request) (providers []string) {
 	for _, write := range writes {

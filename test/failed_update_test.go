@@ -14,12 +14,6 @@ import (
 
 // These are the histories that the table of edits and faults cannot spell.
 
-var helmFails = fakearm.Fault{Method: http.MethodPatch, Path: "/extensions/", Failure: "Helm upgrade failed"}
-
-func setting(value string) args {
-	return args{"extension_type": `"contoso.app"`, "configuration_settings": "{ a = " + value + " }"}
-}
-
 func TestAFirstSecretIsSentAgainAfterATargetAndUnderCreateBeforeDestroy(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)

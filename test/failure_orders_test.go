@@ -8,33 +8,11 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"terraform-azurerm-kubernetes-cluster-extension/test/internal/fakearm"
 )
 
 // In each of these histories someone sets a secret outside Terraform, and a PUT that leaves it out would wipe it.
-
-var (
-	putWipes      = fakearm.Options{PutDropsOmitted: true}
-	timeInARecord = regexp.MustCompile(`20\d\d-\d\d-\d\dT\d\d:\d\d:\d\dZ`)
-)
-
-// passes moves every time in the state back.
-func (s *stack) passes(duration time.Duration) {
-	s.t.Helper()
-	s.write("terraform.tfstate", timeInARecord.ReplaceAllStringFunc(s.read("terraform.tfstate"), func(text string) string {
-		then, err := time.Parse(time.RFC3339, text)
-		require.NoError(s.t, err)
-		return then.Add(-duration).Format(time.RFC3339)
-	}))
-}
-
-func (s *stack) setElsewhere(ids ...string) {
-	for _, id := range ids {
-		s.azure.Edit(id, func(p *fakearm.Properties) { p.Protected = map[string]string{"foreign": secretValue} })
-	}
-}
 
 // looksFirst asserts that the apply stops at the secret on each extension.
 func (s *stack) looksFirst(ids ...string) {

@@ -12,10 +12,6 @@ import (
 	"terraform-azurerm-kubernetes-cluster-extension/test/internal/fakearm"
 )
 
-func fromApp(fields string) args {
-	return args{"key_vault_credentials": fmt.Sprintf(`{ key_vault_id = %q, github_app = { %s } }`, example.KeyVaultID, fields)}
-}
-
 func TestAGitHubAppIsOneEditFromEveryOtherSignIn(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)

@@ -12,8 +12,6 @@ import (
 	"terraform-azurerm-kubernetes-cluster-extension/test/internal/fakearm"
 )
 
-var publicGit = fromGit(`url = "https://example.com/a"`)
-
 func TestAnEditInAzureIsNamedAndPutBack(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)

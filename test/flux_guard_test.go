@@ -9,8 +9,6 @@ import (
 	"terraform-azurerm-kubernetes-cluster-extension/test/internal/fakearm"
 )
 
-const configurationDiffers = "differs from the call, and only deleting it could change that"
-
 func TestFluxGuardsItsConfigurations(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)

@@ -11,8 +11,6 @@ import (
 	"terraform-azurerm-kubernetes-cluster-extension/test/internal/fakearm"
 )
 
-const knownHosts = "example.com ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIHh4"
-
 type fluxConfiguration struct {
 	Namespace      string                     `json:"namespace"`
 	Scope          string                     `json:"scope"`
@@ -123,20 +121,6 @@ func TestFluxRefusesCredentialsThatFitNothing(t *testing.T) {
 	}
 	assert.Equal(t, 2, strings.Count(refusal, "credentials has an entry that matches no configuration"), refusal)
 	assert.Contains(t, refusal, `Configuration "apps" needs exactly one way to sign in`)
-}
-
-// pruning is a configuration with garbage collection on, and the given fields besides.
-func pruning(fields string) string {
-	return `{ git = { url = "https://example.com/a" }, kustomizations = { all = { garbage_collection_enabled = true } }, ` + fields + ` }`
-}
-
-func fluxWith(cluster, configurations string, more args) args {
-	return ready("flux", cluster, args{"configurations": configurations}).with(more)
-}
-
-// appsID is the ID of the configuration named apps.
-func appsID(cluster string) string {
-	return fakearm.ClusterID(cluster) + "/providers/Microsoft.KubernetesConfiguration/fluxConfigurations/apps"
 }
 
 func TestAKustomizationsNameIsRefusedByNameOnlyWhereItCannotWork(t *testing.T) {

@@ -3,7 +3,6 @@ package test
 import (
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -14,38 +13,6 @@ import (
 
 	"terraform-azurerm-kubernetes-cluster-extension/test/internal/example"
 	"terraform-azurerm-kubernetes-cluster-extension/test/internal/fakearm"
-)
-
-// mutate replaces text in the stack's copy of the product.
-func (s *stack) mutate(file, from, to string) {
-	s.t.Helper()
-	text := s.read("../" + file)
-	require.Contains(s.t, text, from)
-	s.write("../"+file, strings.ReplaceAll(text, from, to))
-}
-
-// guarded has, for each module that manages something, a call, the edits that its guard must stop, and the outputs that wait for the guard.
-var guarded = map[string]struct {
-	call    args
-	edits   []args
-	outputs []string
-}{
-	".":                          {nil, []args{{"name": `"other"`}}, []string{"id", "current_version"}},
-	"modules/argocd":             {ready("argocd", "aks", nil), []args{{"namespace": `"other"`}}, []string{"id", "current_version"}},
-	"modules/azureml":            {azureMLWith("aks", args{"training_enabled": "true"}), []args{{"name": `"other"`}}, []string{"id", "current_version"}},
-	"modules/dapr":               {ready("dapr", "aks", nil), []args{{"name": `"other"`}, {"high_availability_enabled": "false"}}, []string{"id", "current_version", "namespace"}},
-	"modules/backup":             {backupOf("aks", noSharedRoles), []args{{"names": `{ instance = "other" }`}, {"backups_enabled": "false"}}, []string{"backup_policy_id", "backup_instance_id", "protection_state"}},
-	"modules/flux":               {fluxWith("aks", "{ apps = "+pruning("")+" }", nil), []args{{"configurations": "{ apps = " + pruning(`scope = "cluster"`) + " }"}}, []string{"configuration_ids"}},
-	"modules/flux-configuration": {syncing(nil), []args{{"scope": `"cluster"`}}, []string{"id"}},
-	multiClusterModule:           {multiCluster(map[string]string{"one": ""}, nil), []args{{"name": `"other"`}}, []string{"extensions", "cluster_keys_by_current_version"}},
-}
-
-var (
-	unknownTest    = regexp.MustCompile(`(?s)can\(\[(.*?), true\]\[1\]\)`)
-	deletesInPlan  = regexp.MustCompile(`# \S+\.azurerm_(kubernetes|data_protection)\S+ (must be replaced|will be replaced|will be destroyed)`)
-	instanceOf     = regexp.MustCompile(`^(module\.flux\.\S*?)(\[[^\]]*\])?$`)
-	repeatsTheRoot = regexp.MustCompile(`azurerm_role_assignment|module\.resend|module\.extension\.terraform_data|\.data\.|after_apply`)
-	guardRefuses   = regexp.MustCompile(`differs from the call|cannot change global\.ha|would delete the backup|is unknown until apply`)
 )
 
 // deletesNothing asserts a refusal by the guard, or else a plan that succeeds and deletes nothing in Azure.

@@ -13,8 +13,6 @@ import (
 	"terraform-azurerm-kubernetes-cluster-extension/test/internal/fakearm"
 )
 
-const onlyAReinstall = "differs from the call, and only a reinstall could change that"
-
 func TestByDefaultEveryReinstallIsRefusedAndNothingElse(t *testing.T) {
 	t.Parallel()
 	s := newStack(t, fakearm.Options{})
@@ -44,24 +42,6 @@ func TestByDefaultEveryReinstallIsRefusedAndNothingElse(t *testing.T) {
 	assert.Equal(t, len(says), strings.Count(refusal, "Error:"), refusal)
 	assert.Equal(t, len(says), strings.Count(refusal, onlyAReinstall))
 	assert.NotRegexp(t, deletesInPlan, refusal)
-}
-
-// everyModule has a call to each module with an extension but Backup, whose roles are slow to create.
-func everyModule(t *testing.T, more args) calls {
-	t.Helper()
-	all := calls{
-		"root":    {},
-		"dapr":    ready("dapr", "dapr", nil),
-		"azureml": azureMLWith("azureml", args{"training_enabled": "true"}),
-		"many":    multiCluster(map[string]string{"one": "", "two": ""}, nil),
-	}
-	if includes(t, "modules/flux") {
-		all["flux"] = fluxWith("flux", `{ apps = `+pruning("")+` }`, nil)
-	}
-	for name, call := range all {
-		all[name] = call.with(more)
-	}
-	return all
 }
 
 func TestTheGuardHoldsInTheRunThatTurnsItOnAndAfterARefusedDestroy(t *testing.T) {

@@ -140,3 +140,11 @@ func (s *stack) sendsByHand(method, path, body string) (answer string) {
 	s.azure.TakeRequests()
 	return answer
 }
+
+// canonical sorts the members of every object.
+func canonical(t testing.TB, text json.RawMessage) string {
+	t.Helper()
+	var value any
+	require.NoError(t, json.Unmarshal(text, &value))
+	return jsonText(t, value)
+}

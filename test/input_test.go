@@ -64,14 +64,6 @@ func TestSensitiveAndUnknownInputsPlanWithoutAWarning(t *testing.T) {
 	assert.Equal(t, secretValue, s.azure.Extension(idOf("sensitive_value")).Properties.Settings["workloadIdentity.azureClientId"])
 }
 
-func sensitiveOutputs(names ...string) string {
-	var text strings.Builder
-	for _, name := range names {
-		fmt.Fprintf(&text, "output %q {\n  sensitive = true\n}\n", name)
-	}
-	return text.String()
-}
-
 func TestWellFormedClusterIDsInAnyCaseGiveTheirNameAndGroup(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)

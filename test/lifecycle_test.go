@@ -100,47 +100,6 @@ func TestCreateReplanAndDestroy(t *testing.T) {
 	assert.Empty(t, s.azure.IDs())
 }
 
-// change is one edit to a call, and what the plan does about it with the guard off.
-type change struct {
-	from, to args
-	action   string // empty if it takes a -replace
-	refusal  string // what the guard says about it
-}
-
-const offer = `name = "a", product = "b", publisher = "c"`
-
-var changes = map[string]change{
-	"name":              {to: args{"name": `"other"`}, action: "replace", refusal: `name: Azure has "name", the call has "other"`},
-	"cluster":           {to: args{"cluster_id": quote(fakearm.ClusterID("other"))}, action: "replace", refusal: `the call has "` + fakearm.ClusterID("other")},
-	"type":              {to: args{"extension_type": `"microsoft.dapr"`}, action: "replace", refusal: `extension_type: Azure has "microsoft.flux", the call has "microsoft.dapr"`},
-	"release_namespace": {to: args{"namespaces": `{ release_namespace = "kube-system" }`}, refusal: `release_namespace: Azure has "flux-system", the call has "kube-system"`},
-	"scope":             {from: args{"extension_type": `"contoso.app"`}, to: args{"namespaces": `{ target_namespace = "app" }`}, refusal: `target_namespace: Azure has "", the call has "app"`},
-	"offer":             {from: args{"plan": "{ " + offer + " }"}, to: args{"plan": "{ " + offer + `, version = "2" }`}, refusal: `plan.version: Azure has "", the call has "2"`},
-	"no_offer":          {from: args{"plan": "{ " + offer + " }"}, to: args{"plan": ""}, refusal: `plan.product: Azure has "b", the call has ""`},
-
-	"bump":      {from: pin("1.0.0"), to: pin("1.0.1"), action: "no-op"},
-	"name_case": {to: args{"name": `"NAME-case"`, "checks": `{ ignore = ["helm_name"] }`}, action: "no-op"},
-	"settings":  {to: args{"configuration_settings": `{ "helm-controller.detectDrift" = true }`}, action: "update"},
-	"protected": {from: args{"extension_type": `"contoso.app"`}, to: args{"configuration_protected_settings": secretsFile}, action: "update"},
-
-	"checks":            {to: args{"checks": `{ level = "error" }`}, action: "no-op"},
-	"type_case":         {to: args{"extension_type": `"Microsoft.Flux"`}, action: "no-op"},
-	"train_case":        {from: args{"release": `{ release_train = "Preview" }`}, to: args{"release": `{ release_train = "preview" }`}, action: "no-op"},
-	"cluster_case":      {to: args{"cluster_id": quote(strings.ToUpper(fakearm.ClusterID("cluster_case")))}, action: "no-op"},
-	"default_train":     {to: args{"release": `{ release_train = "stable" }`}, action: "no-op"},
-	"default_namespace": {to: args{"namespaces": `{ release_namespace = "flux-system" }`}, action: "no-op"},
-}
-
-// callsAround returns every call of changes before and after its edit, with common added.
-func callsAround(common args) (before, after calls) {
-	before, after = calls{}, calls{}
-	for name, c := range changes {
-		before[name] = c.from.with(common)
-		after[name] = before[name].with(c.to)
-	}
-	return before, after
-}
-
 func TestWithTheGuardOffOnlyARealChangeReinstalls(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)

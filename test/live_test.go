@@ -1,7 +1,6 @@
 package test
 
 import (
-	"context"
 	"os"
 	"os/signal"
 	"syscall"
@@ -30,8 +29,6 @@ func realAzure(t *testing.T) live.Target {
 	return target
 }
 
-type liveTest func(live.Setup, context.Context) (live.Answers, error)
-
 func runInAzure(t *testing.T, test liveTest, questions []live.Question) {
 	t.Helper()
 	setup := live.Setup{T: t, Target: realAzure(t), Deadline: time.Now().Add(live.Lifetime), Open: func(dir string) *workspace.Workspace { return open(t, dir).Workspace }}
@@ -44,15 +41,6 @@ func runInAzure(t *testing.T, test liveTest, questions []live.Question) {
 	answers, err := test(setup, ctx)
 	publish(t, os.Getenv("GITHUB_STEP_SUMMARY"), answers.Table(questions))
 	require.NoError(t, err)
-}
-
-// publish logs a table, and makes it the summary of the workflow's step if there is one.
-func publish(t *testing.T, summaryFile, table string) {
-	t.Helper()
-	t.Log("\n" + table)
-	if summaryFile != "" {
-		require.NoError(t, os.WriteFile(summaryFile, []byte("## "+t.Name()+"\n\n"+table), 0o600))
-	}
 }
 
 func TestAzureAgreesWithTheOutputs(t *testing.T) {

@@ -14,10 +14,6 @@ import (
 	"terraform-azurerm-kubernetes-cluster-extension/test/internal/fakearm"
 )
 
-func onCluster(key string) string { return "module.flux." + extensionAddress + `["` + key + `"]` }
-
-func at(cluster string) string { return "cluster_id = " + quote(fakearm.ClusterID(cluster)) }
-
 func TestAReinstallIsApprovedRingByRing(t *testing.T) {
 	t.Parallel()
 	s := newStack(t, fakearm.Options{AnswersInLowerCase: true})

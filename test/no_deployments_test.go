@@ -2,7 +2,6 @@ package test
 
 import (
 	"net/http"
-	"regexp"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -13,10 +12,6 @@ import (
 	"terraform-azurerm-kubernetes-cluster-extension/test/internal/fakearm"
 )
 
-const switchStep = "set deployments_enabled = false"
-
-var switchedOff = args{"deployments_enabled": "false"}
-
 // withoutRights gives a stack whose identity has no rights on deployments until they are granted.
 func withoutRights(t *testing.T) (s *stack, granted *atomic.Bool) {
 	t.Helper()
@@ -24,39 +19,6 @@ func withoutRights(t *testing.T) (s *stack, granted *atomic.Bool) {
 	options := protectedAtOnce
 	options.Permits = func(r fakearm.Request) bool { return granted.Load() || noDeployments.Permits(r) }
 	return newStack(t, options), granted
-}
-
-var printedCommand = regexp.MustCompile(`az (k8s-extension update .*? --auto-upgrade-minor-version \w+|rest .*?}}')`)
-
-// runsAz has a shell run each az command of a message, and gives the arguments that az would get.
-func (s *stack) runsAz(message string) (commands [][]string) {
-	s.t.Helper()
-	for _, command := range printedCommand.FindAllString(message, -1) {
-		printed, err := s.Command(s.t.Context(), "sh", "-euc", `az() { printf '%s\n' "$@"; }; `+command).CombinedOutput()
-		require.NoError(s.t, err, string(printed))
-		commands = append(commands, strings.Split(strings.TrimSpace(string(printed)), "\n"))
-	}
-	require.NotEmpty(s.t, commands, message)
-	return commands
-}
-
-// updatesByHand does to the stand-in what each printed "az k8s-extension update" asks.
-func (s *stack) updatesByHand(message string) {
-	s.t.Helper()
-	for _, words := range s.runsAz(message) {
-		flags := map[string]string{}
-		for i := 2; i < len(words); i += 2 {
-			flags[words[i]] = words[i+1]
-		}
-		cluster := "/subscriptions/" + flags["--subscription"] + "/resourceGroups/" + flags["--resource-group"] +
-			"/providers/Microsoft.ContainerService/" + flags["--cluster-type"] + "/" + flags["--cluster-name"]
-		s.azure.Edit(fakearm.ExtensionID(cluster, flags["--name"]), func(p *fakearm.Properties) {
-			pinInAzure(flags["--version"])(p)
-			if p.AutoUpgrade = flags["--auto-upgrade-minor-version"] == "true"; p.AutoUpgrade {
-				p.Train, p.CurrentVersion = flags["--release-train"], fakearm.LatestVersion
-			}
-		})
-	}
 }
 
 func TestADeniedUpgradeCanBeFinishedWithoutRightsOnDeployments(t *testing.T) {

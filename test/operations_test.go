@@ -1,7 +1,6 @@
 package test
 
 import (
-	"fmt"
 	"strings"
 	"testing"
 
@@ -11,21 +10,6 @@ import (
 	"terraform-azurerm-kubernetes-cluster-extension/test/internal/example"
 	"terraform-azurerm-kubernetes-cluster-extension/test/internal/fakearm"
 )
-
-var reinstall = []string{"DELETE extensions/flux", "PUT extensions/flux"}
-
-// installed returns a stack that has applied one call, named flux as in the docs.
-func installed(t *testing.T, options fakearm.Options, call args) *stack {
-	t.Helper()
-	s := newStack(t, options)
-	s.setSecrets(map[string]string{secretKey: secretValue, "other": secretValue})
-	s.call(calls{"flux": call})
-	s.apply()
-	s.azure.TakeRequests()
-	return s
-}
-
-var withSecrets = args{"extension_type": `"contoso.app"`, "configuration_protected_settings": secretsFile}
 
 func TestRotationSendsEveryProtectedKeyInPlace(t *testing.T) {
 	t.Parallel()
@@ -137,24 +121,6 @@ func TestADaprThatTheCLIMigratedIsAdoptedWithItsKeys(t *testing.T) {
 	s.plansNothing()
 }
 
-// movingIn returns a stack that has installed Flux by the bare resource, and has the manual's moved block.
-func movingIn(t *testing.T) *stack {
-	t.Helper()
-	s := newStack(t, fakearm.Options{})
-	s.write("main.tf", `
-resource "azurerm_kubernetes_cluster_extension" "flux" {
-  name           = "flux"
-  cluster_id     = `+quote(fakearm.ClusterID("flux"))+`
-  extension_type = "Microsoft.Flux"
-}`)
-	s.init()
-	s.apply()
-	s.azure.TakeRequests()
-
-	s.write("moved.tf", s.documented("docs/operations.md", "Adopt a bare resource", "hcl"))
-	return s
-}
-
 func TestABareResourceMovesInWithoutAReinstall(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)
@@ -251,12 +217,6 @@ func TestSwitchingOffAFeatureOnlyWarnsOfTheKeysThatItLeaves(t *testing.T) {
 	s.apply()
 	s.call(off)
 	assert.Equal(t, 2, strings.Count(s.apply(), "[leftover_setting]"))
-}
-
-// identityWith is a workload_identity with the given fields besides.
-func identityWith(fields string) string {
-	return fmt.Sprintf(`{ identity_id = %q, client_id = %q, principal_id = %q, tenant_id = %q, oidc_issuer_url = %q, %s }`,
-		example.IdentityID, example.IdentityClient, example.IdentityPrincipal, fakearm.TenantID, example.Issuer, fields)
 }
 
 func TestAReadyModuleDerivesNoKeyThatTheCallerProtects(t *testing.T) {

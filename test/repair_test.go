@@ -17,25 +17,6 @@ import (
 
 // ARM refuses to read a Failed resource. engine_test.go runs the functions that take a stack again.
 
-const (
-	cannotRead  = "in a 'Failed' provisioning state"
-	writeFailed = "reached terminal provisioning state 'Failed'" // all that Microsoft's engine says of a write that failed
-	resendStep  = "give upgrade.resend a new text"
-	lacksSecret = "Azure holds protected settings that the call lacks"
-)
-
-var failedUpgrades = []fakearm.FailedUpgrade{fakearm.MovesThePin, fakearm.MovesNeither, fakearm.MovesBoth}
-
-func resend(text string) args { return args{"upgrade": "{ resend = " + quote(text) + " }"} }
-
-// failsInHelm runs an apply in which Helm fails for both of bothIDs.
-func (s *stack) failsInHelm(method string) {
-	s.t.Helper()
-	fault := fakearm.Fault{Method: method, Path: "/extensions/", Failure: helmFails.Failure}
-	s.azure.Inject(fault, fault)
-	assert.Regexp(s.t, fault.Failure+"|"+writeFailed, s.fails("apply", "-auto-approve"))
-}
-
 func (s *stack) editBoth(change func(*fakearm.Properties)) {
 	for _, id := range bothIDs {
 		s.azure.Edit(id, change)

@@ -120,14 +120,6 @@ func TestEachTestForAnUnknownValueIsTheWholeBodyOfANameInUnknownsTf(t *testing.T
 	assert.Positive(t, tests)
 }
 
-// publicModules lists the folders that users call.
-func publicModules(t *testing.T) []string {
-	t.Helper()
-	folders, err := workspace.Modules()
-	require.NoError(t, err)
-	return slices.DeleteFunc(folders, func(folder string) bool { return folder != "." && filepath.Dir(folder) != "modules" })
-}
-
 func TestEveryModulePassesItsNativeTest(t *testing.T) {
 	t.Parallel()
 	for _, folder := range publicModules(t) {
@@ -220,19 +212,4 @@ func TestNoPublicInputDropsAFieldAndEachLooseOneIsTypedInside(t *testing.T) {
 		}
 	}
 	assert.Positive(t, loose)
-}
-
-// variableBlocks returns every variable of every module and example.
-func variableBlocks(t *testing.T) []*hclsyntax.Block {
-	t.Helper()
-	files, err := workspace.ProductFiles()
-	require.NoError(t, err)
-	var variables []*hclsyntax.Block
-	for _, file := range files {
-		if filepath.Ext(file) == ".tf" {
-			variables = append(variables, blocks(parse(t, file), "variable")...)
-		}
-	}
-	require.NotEmpty(t, variables)
-	return variables
 }

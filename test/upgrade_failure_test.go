@@ -1,31 +1,14 @@
 package test
 
 import (
-	"fmt"
 	"net/http"
-	"regexp"
 	"strings"
 	"testing"
 
-	"github.com/gruntwork-io/terratest/modules/terraform"
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"terraform-azurerm-kubernetes-cluster-extension/test/internal/fakearm"
 )
-
-// createsFirst is a resource of the caller's whose create_before_destroy spreads to all that it depends on.
-func createsFirst(modules ...string) string {
-	return fmt.Sprintf("resource \"terraform_data\" \"first\" {\n  depends_on = [module.%s]\n  lifecycle { create_before_destroy = true }\n}\n", strings.Join(modules, ", module."))
-}
-
-// deployments lists the deployments in the state.
-func (s *stack) deployments() []string {
-	s.t.Helper()
-	found := regexp.MustCompile(`(?m)^.*\.azurerm_subscription_template_deployment\..*$`).FindAllString(terraform.RunTerraformCommand(s.t, s.Options(), "state", "list"), -1)
-	require.NotEmpty(s.t, found)
-	return found
-}
 
 func TestAFailedUpgradeIsRepairedByARetryOrARevert(t *testing.T) {
 	t.Parallel()

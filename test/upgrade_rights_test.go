@@ -2,8 +2,6 @@ package test
 
 import (
 	"maps"
-	"net/http"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -15,27 +13,6 @@ import (
 
 	"terraform-azurerm-kubernetes-cluster-extension/test/internal/fakearm"
 )
-
-// actionOf names the right that a request needs, for the types that an upgrade touches.
-func actionOf(r fakearm.Request) string {
-	id := strings.ToLower(r.Path)
-	verb := map[string]string{http.MethodGet: "read", http.MethodPut: "write", http.MethodPatch: "write", http.MethodDelete: "delete", http.MethodPost: path.Base(r.Path) + "/action"}[r.Method]
-	for _, kind := range [][2]string{
-		{`/extensions/[^/]+/operations/`, "Microsoft.KubernetesConfiguration/extensions/operations/"},
-		{`/extensions/`, "Microsoft.KubernetesConfiguration/extensions/"},
-		{`/fluxconfigurations/`, "Microsoft.KubernetesConfiguration/fluxConfigurations/"},
-		{`/deployments/[^/]+/operations/`, "Microsoft.Resources/deployments/operationstatuses/"},
-		{`/deployments/`, "Microsoft.Resources/deployments/"},
-		{`/operationresults/`, "Microsoft.Resources/subscriptions/operationresults/"},
-		{`/providers$`, "Microsoft.Resources/subscriptions/providers/"},
-		{`/resourcegroups/[^/]+$`, "Microsoft.Resources/subscriptions/resourceGroups/"},
-	} {
-		if regexp.MustCompile(kind[0]).MatchString(id) {
-			return kind[1] + verb
-		}
-	}
-	return r.Method + " " + r.Path
-}
 
 func TestUpgradesRunUnderExactlyTheDocumentedRights(t *testing.T) {
 	t.Parallel()

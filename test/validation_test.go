@@ -19,8 +19,6 @@ import (
 	"terraform-azurerm-kubernetes-cluster-extension/test/internal/workspace"
 )
 
-const multiClusterModule = "modules/multi-cluster"
-
 // fixture is one fault. It is laid over its module's valid control, and its
 // first line quotes the message of the validation that must refuse it.
 type fixture struct {
@@ -279,12 +277,4 @@ func TestTheSizeLimitIsExact(t *testing.T) {
 		printed := console(t, ".", control(t, ".").with(args{"configuration_settings": settings}))
 		assert.Equal(t, refused, strings.Contains(printed, "limit of 2,000 keys or 1 MiB"), "settings of %d bytes as HCL", len(settings))
 	}
-}
-
-func numberedSettings(prefix string, count int) map[string]string {
-	settings := map[string]string{}
-	for i := range count {
-		settings[prefix+strconv.Itoa(i)] = "value"
-	}
-	return settings
 }

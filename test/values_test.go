@@ -9,23 +9,6 @@ import (
 	"terraform-azurerm-kubernetes-cluster-extension/test/internal/fakearm"
 )
 
-func valuesCall(t *testing.T, documents ...string) args {
-	t.Helper()
-	return args{"source": `"../modules/values"`, "values": strings.NewReplacer("${", "$${", "%{", "%%{").Replace(jsonText(t, documents))}
-}
-
-type valuesOutputs struct {
-	Settings map[string]string `json:"settings"`
-	LeftOut  []string          `json:"left_out"`
-}
-
-func withoutProviders(t *testing.T) *stack {
-	t.Helper()
-	s := open(t, "caller")
-	s.Terraform.Providers = nil
-	return s
-}
-
 func nested(depth int) string {
 	return strings.Repeat(`{"a": `, depth) + "1" + strings.Repeat("}", depth)
 }
