@@ -15,7 +15,7 @@ import (
 	"terraform-azurerm-kubernetes-cluster-extension/test/internal/fakearm"
 )
 
-// ARM refuses to read a Failed resource. engine_test.go runs the functions that take a stack again.
+// ARM refuses to read a Failed resource. failure_engine_test.go runs the functions that take a stack again.
 
 func (s *stack) editBoth(change func(*fakearm.Properties)) {
 	for _, id := range bothIDs {
