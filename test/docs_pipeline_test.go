@@ -43,6 +43,7 @@ func TestThePolicyPassesUpgradesAndRotationsAndStopsEveryRealDelete(t *testing.T
 
 	printed, err := s.tryToFollow(pipelinePage, "Check for drift", "PIN_CONFTEST")
 	require.NoError(t, err, printed)
+	assert.Contains(t, printed, "[unknown_key]", "a guess about the call is no drift")
 	s.azure.Edit(fluxOn("aks-example"), pinInAzure("1.3.0"))
 	printed, err = s.tryToFollow(pipelinePage, "Check for drift", "PIN_CONFTEST")
 	require.Error(t, err)
@@ -57,6 +58,61 @@ func TestThePolicyPassesUpgradesAndRotationsAndStopsEveryRealDelete(t *testing.T
 		assert.Contains(t, printed, "module.flux."+extensionAddress+" would be deleted")
 	}
 	assert.Empty(t, summary(s.azure.TakeWrites()))
+}
+
+// withPolicies gives a stack the files that the example tells a reader to copy.
+func (s *stack) withPolicies() *stack {
+	s.t.Helper()
+	require.NoError(s.t, os.CopyFS(filepath.Join(s.Dir, "policy"), os.DirFS("../examples/pipeline/policy")))
+	s.write("approved-deletes.yaml", read(s.t, "examples/pipeline/approved-deletes.yaml"))
+	return s
+}
+
+func TestAPullRequestApprovesADeleteByItsAddress(t *testing.T) {
+	t.Parallel()
+	skipIfShort(t)
+	needsProviderOf(t, "modules/argocd")
+	s := newStack(t, fakearm.Options{}).withPolicies()
+	withRole := func(name string) string {
+		return target(name, "cluster_id = "+quote(fakearm.ClusterID(name))+", role = "+quote(clusterAdmin))
+	}
+	pipeline := func() (string, error) { return s.tryToFollow(pipelinePage, "Plan, check and apply", "PIN_CONFTEST") }
+	s.call(calls{"argocd": deployingTo(withRole("old"), withRole("other"), withRole("stays"))})
+	s.apply()
+	s.azure.TakeRequests()
+
+	s.write("approved-deletes.yaml", strings.Replace(s.read("approved-deletes.yaml"), "#  - ", "  - ", 1)+"  - module.argocd\r\n")
+	s.call(calls{"argocd": deployingTo(withRole("stays"))})
+	printed, err := pipeline()
+	require.Error(t, err)
+	assert.Contains(t, printed, `target["other"] would be deleted. If that is meant, add the address to approved_deletes`)
+	assert.NotContains(t, printed, `target["old"] would be deleted`)
+	assert.Empty(t, s.azure.TakeWrites())
+
+	s.call(calls{"argocd": deployingTo(withRole("other"), withRole("stays"))})
+	printed, err = pipeline()
+	require.NoError(t, err, printed)
+	role := only(t, s.azure.TakeWrites(), "/roleAssignments/")
+	assert.Regexp(t, "^DELETE .*/managedClusters/old/", role.Method+" "+role.Path)
+	assert.Contains(t, printed, "module.argocd is approved, but this plan does not delete it")
+	assert.NotContains(t, printed, `target["old"] is approved`)
+}
+
+func TestTheDriftCheckFailsOnABackupThatWasStopped(t *testing.T) {
+	t.Parallel()
+	skipIfShort(t)
+	needsProviderOf(t, "modules/flux") // protection_state is younger than modules/backup's lowest azurerm
+	s := newStack(t, protectedAtOnce).withPolicies()
+	s.call(calls{"backup": backupOf("backup", nil)})
+	s.apply()
+	printed, err := s.tryToFollow(pipelinePage, "Check for drift", "PIN_CONFTEST")
+	require.NoError(t, err, printed)
+
+	require.NoError(t, s.azure.Rewrite(output[backupOutputs](s, "backup").Instance, "ProtectionConfigured", "ProtectionStopped"))
+	printed, err = s.tryToFollow(pipelinePage, "Check for drift", "PIN_CONFTEST")
+	require.Error(t, err)
+	assert.Regexp(t, `(?s)FAIL.*fails:.*\[not_protected\]`, printed)
+	assert.NotContains(t, printed, "has drifted")
 }
 
 func TestAPolicyFindsTheNewValuesAndAReaderCanPlan(t *testing.T) {
@@ -121,7 +177,7 @@ func TestTheTerragruntBlockAppliesAndItsDriftCheckPassesOverOutputs(t *testing.T
 	s.AddEnv(map[string]string{"CLUSTER_ID": fakearm.ClusterID("flux"), "TG_TF_PATH": s.Terraform.Binary})
 	s.write("empty.tfrc", fmt.Sprintf("provider_installation {\n  filesystem_mirror { path = %q }\n}\n", s.Terraform.Mirror))
 	s.write("terragrunt.hcl", regexp.MustCompile(`git::\S+\.git(//\.)\?ref=[\w.]+`).ReplaceAllString(s.documented(pipelinesPage, "Terragrunt", "hcl"), product.Dir+"$1"))
-	require.NoError(t, os.CopyFS(filepath.Join(s.Dir, "policy"), os.DirFS(filepath.Join(product.Dir, "examples/pipeline/policy"))))
+	s.withPolicies()
 
 	printed, err := s.Command(t.Context(), terragrunt, "apply", "-auto-approve").CombinedOutput()
 	require.NoError(t, err, string(printed))
