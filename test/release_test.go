@@ -2,7 +2,13 @@ package test
 
 import (
 	"fmt"
+	"maps"
+	"os"
 	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -12,6 +18,61 @@ import (
 	"terraform-azurerm-kubernetes-cluster-extension/test/internal/toolchain"
 	"terraform-azurerm-kubernetes-cluster-extension/test/internal/workspace"
 )
+
+func gitIn(t *testing.T, repository string, command ...string) string {
+	t.Helper()
+	git := exec.CommandContext(t.Context(), "git", append([]string{"-C", repository, "-c", "user.name=Test", "-c", "user.email=test@example.com"}, command...)...)
+	git.Env = []string{"GIT_CONFIG_NOSYSTEM=1"}
+	printed, err := git.CombinedOutput()
+	require.NoError(t, err, string(printed))
+	return strings.TrimSpace(string(printed))
+}
+
+func TestTheNewestVersionIsReleasedOnlyWhileItsTagIsMissing(t *testing.T) {
+	t.Parallel()
+	const sections = "## 1.1.0\n\nNew.\n\n### Fixed\n\n## 1.0.0\n\nOld.\n"
+	for name, c := range map[string]struct{ changelog, tagged, due string }{
+		"missing":    {sections, "v1.0.0", "v1.1.0"},
+		"tagged":     {sections, "v1.1.0", ""},
+		"unreleased": {"## Unreleased\n\n" + sections, "v1.0.0", ""},
+	} {
+		parallel(t, name, func(t *testing.T) {
+			repository := t.TempDir()
+			require.NoError(t, os.WriteFile(filepath.Join(repository, "CHANGELOG.md"), []byte("# Changelog\n\n"+c.changelog), 0o600))
+			for _, command := range [][]string{{"init"}, {"add", "."}, {"commit", "-m", "Release"}, {"tag", c.tagged}} {
+				gitIn(t, repository, command...)
+			}
+			script, err := filepath.Abs("../.ci/release")
+			require.NoError(t, err)
+			release := func(mode string) string { // gh prints what it is given
+				shell := exec.CommandContext(t.Context(), "bash", "-c", `gh() { echo "$*"; cat; }; export -f gh; bash "$0" "$1"`, script, mode)
+				shell.Dir = repository
+				printed, err := shell.CombinedOutput()
+				require.NoError(t, err, string(printed))
+				return unwrap(string(printed))
+			}
+
+			assert.Equal(t, c.due, release("due"))
+			published := ""
+			if c.due != "" {
+				published = "release create v1.1.0 --target " + gitIn(t, repository, "rev-parse", "HEAD") + " --title v1.1.0 --notes-file - New. ### Fixed"
+			}
+			assert.Equal(t, published, release("publish"))
+		})
+	}
+}
+
+func TestTheDocsNameTheTagOfTheNewestVersion(t *testing.T) {
+	t.Parallel()
+	newest := regexp.MustCompile(`(?m)^## (\d\S+)`).FindStringSubmatch(read(t, "CHANGELOG.md"))[1]
+	named := map[string][]string{}
+	for _, page := range pages(t) {
+		for _, tag := range regexp.MustCompile(`(?:\?ref=|extension#)v([\d.]*\d)`).FindAllStringSubmatch(read(t, page), -1) {
+			named[tag[1]] = append(named[tag[1]], page)
+		}
+	}
+	assert.Equal(t, []string{newest}, slices.Collect(maps.Keys(named)), named)
+}
 
 func TestTheModulesWorkFromAGitTag(t *testing.T) {
 	t.Parallel()
@@ -23,10 +84,7 @@ func TestTheModulesWorkFromAGitTag(t *testing.T) {
 		{"init"}, {"add", "."}, {"commit", "-m", "Release"}, {"tag", "v1.0.0"},
 		{"rm", "-r", "."}, {"commit", "-m", "Leave nothing on the branch, so that only the tag can work"},
 	} {
-		git := exec.CommandContext(t.Context(), "git", append([]string{"-C", repository, "-c", "user.name=Test", "-c", "user.email=test@example.com"}, command...)...)
-		git.Env = []string{"GIT_CONFIG_NOSYSTEM=1"}
-		printed, err := git.CombinedOutput()
-		require.NoError(t, err, string(printed))
+		gitIn(t, repository, command...)
 	}
 	source := func(folder string) args {
 		return args{"source": quote(fmt.Sprintf("git::file://%s%s?ref=v1.0.0", repository, folder))}

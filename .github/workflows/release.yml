@@ -2,12 +2,37 @@ name: Release
 
 on:
   push:
-    tags: ["v*"]
+    branches: [main]
+  workflow_dispatch:
 
 permissions: {}
 
+# One at a time, so that a second push finds the tag of the first.
+concurrency:
+  group: release
+
 jobs:
+  due:
+    if: github.ref == 'refs/heads/main'
+    runs-on: ubuntu-latest
+    timeout-minutes: 5
+    permissions:
+      contents: read
+    outputs:
+      tag: ${{ steps.due.outputs.tag }}
+    steps:
+      - uses: actions/checkout@d23441a48e516b6c34aea4fa41551a30e30af803 # v6.1.0
+        with:
+          fetch-depth: 0 # with the tags
+          persist-credentials: false
+      - id: due
+        run: |
+          tag=$(.ci/release due)
+          echo "tag=$tag" >> "$GITHUB_OUTPUT"
+
   gate:
+    needs: due
+    if: needs.due.outputs.tag != ''
     runs-on: ubuntu-latest
     timeout-minutes: 90
     permissions:
@@ -20,7 +45,7 @@ jobs:
       - uses: ./.github/actions/tools
         with:
           cache: test-all
-      - run: make lint docs-check test-all
+      - run: .ci/run
 
   publish:
     needs: gate
@@ -31,11 +56,8 @@ jobs:
     steps:
       - uses: actions/checkout@d23441a48e516b6c34aea4fa41551a30e30af803 # v6.1.0
         with:
+          fetch-depth: 0 # with the tags
           persist-credentials: false
-      - name: Take the notes from the changelog
-        run: |
-          awk -v version="${GITHUB_REF_NAME#v}" '/^## / { wanted = ($2 == version); next } wanted' CHANGELOG.md > notes.md
-          test -s notes.md || { echo "CHANGELOG.md has no section for $GITHUB_REF_NAME." >&2; exit 1; }
-      - run: gh release create "$GITHUB_REF_NAME" --verify-tag --notes-file notes.md
+      - run: .ci/release publish
         env:
           GH_TOKEN: ${{ github.token }}
