@@ -10,7 +10,7 @@ module "report" {
   findings = [
     for _ in length(var.unsent) > 0 ? [1] : [] : {
       rule    = "unsent_secret"
-      message = "The last apply that changed the protected settings did not finish, so Azure may lack the new ones on ${join(", ", var.unsent)}. With deployments_enabled = false no plan sends them again. To send them, make any change to the protected map, such as rotating a secret once more. Only if you know that they arrived, let this finding through for one apply."
+      message = "The last apply that changed the protected settings did not finish, so Azure may lack the new ones on ${join(", ", var.unsent)}. With deployments_enabled = false no plan sends them again. To send them, make any change to the protected map, such as rotating a secret once more. For a cluster in cluster_protected_settings, change its entry there. Only if you know that they arrived, let this finding through for one apply."
     }
   ]
 }

@@ -3,7 +3,9 @@
 locals {
   # By target, when its own secrets and the shared ones were sent. A target whose protected map is empty has nothing to send again.
   sent_at = {
-    for target, _ in var.first_attempts : target => sort([for label in [target, ""] : var.secrets[label].sent_at if can(local.may_have_secrets[label])])
+    for target, _ in var.first_attempts : target => sort([
+      for label in [target, ""] : var.secrets[label].sent_at if can(local.may_have_secrets[label])
+    ])
     if try(local.may_have_secrets[target], false) || try(local.may_have_secrets[""], false)
   }
 
@@ -25,11 +27,17 @@ resource "terraform_data" "repaired" {
 }
 
 locals {
-  # A later change of either map sends both.
-  last_sent_at = { for target, times in local.sent_at : target => reverse(times)[0] if !contains(var.installing, target) }
+  # A later change of either map sends both. But a target's own secrets can hide a change of the shared ones, which then sends nothing.
+  deciding_times = {
+    for target, times in local.sent_at :
+    target => concat([reverse(times)[0]], try(local.may_have_secrets[target], false) ? [var.secrets[target].sent_at] : [])
+    if !contains(var.installing, target)
+  }
 
   unrepaired = [
-    for target, time in local.last_sent_at : target
-    if try(local.is_unrepaired[time] && (!var.plans[time].is_newly_noticed || can(local.unsent[target])), false)
+    for target, times in local.deciding_times : target
+    if anytrue([
+      for time in times : try(local.is_unrepaired[time] && (!var.plans[time].is_newly_noticed || can(local.unsent[target])), false)
+    ])
   ]
 }
