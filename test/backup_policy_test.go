@@ -190,7 +190,7 @@ func TestAPolicyOfOnesOwnComesAndGoesInOneEditEach(t *testing.T) {
 func TestASoftDeletedInstanceHoldsUpItsPolicyUntilThatIsLeftInTheVault(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)
-	const heading, blocked = "Turn backups off, or destroy", "UserErrorPolicyAssociatedWithSoftDeletedItems"
+	const heading, blocked = "Turn backups off or destroy", "UserErrorPolicyAssociatedWithSoftDeletedItems"
 	call := backupOf("aks", noSharedRoles)
 	protected := func(t *testing.T) *stack {
 		s := newStack(t, protectedAtOnce)

@@ -15,19 +15,36 @@ import (
 func TestAFailedInstallLeavesAnOrphanThatCanBeReplaced(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)
-	s := newStack(t, fakearm.Options{})
-	s.azure.Inject(fakearm.Fault{Method: http.MethodPut, Failure: "Helm installation failed"})
-	s.call(calls{"flux": {"release": `{ extension_version = "9.9.9" }`}})
-	assert.Contains(t, s.fails("apply", "-auto-approve"), "Helm installation failed")
+	named := args{"name": `"flux"`}
+	for name, c := range map[string]struct {
+		kind string
+		call args
+	}{
+		".":                {"The root", args{}},
+		"modules/dapr":     {"A ready module", ready("dapr", "flux", named.with(args{"high_availability_enabled": "true"}))},
+		"modules/argocd":   {"A ready module", deployingTo(target("prod", "")).with(named).with(args{"cluster_id": quote(fakearm.ClusterID("flux"))})},
+		"modules/backup":   {"A ready module", backupOf("flux", named)},
+		"modules/flux":     {"A ready module", ready("flux", "flux", nil)},
+		multiClusterModule: {"Multi-cluster", multiCluster(map[string]string{"flux": ""}, nil)},
+	} {
+		parallel(t, name, func(t *testing.T) {
+			needsProviderOf(t, name)
+			s := newStack(t, fakearm.Options{})
+			s.kind = c.kind
+			s.azure.Inject(fakearm.Fault{Method: http.MethodPut, Path: "/extensions/", Failure: "Helm installation failed"})
+			s.call(calls{"flux": c.call.with(pin("9.9.9"))})
+			assert.Contains(t, s.fails("apply", "-auto-approve"), "Helm installation failed")
 
-	// The guard lets the cause be corrected, since nothing was installed.
-	s.call(calls{"flux": {}})
-	assert.Contains(t, s.fails("apply", "-auto-approve"), "already exists")
-	s.azure.TakeRequests()
+			// The guard lets the cause be corrected, since nothing was installed.
+			s.call(calls{"flux": c.call})
+			assert.Contains(t, s.fails("apply", "-auto-approve"), "already exists")
+			s.azure.TakeRequests()
 
-	s.follow("Import it and reinstall")
-	assert.Equal(t, reinstall, summary(s.azure.TakeWrites()))
-	assert.Equal(t, "Succeeded", s.azure.Extension(idOf("flux")).Properties.State)
+			s.followIn(troubleshootingPage, "Import it and reinstall")
+			assert.Equal(t, reinstall, summary(matching(s.azure.TakeWrites(), "/extensions/")))
+			assert.Equal(t, "Succeeded", s.azure.Extension(idOf("flux")).Properties.State)
+		})
+	}
 }
 
 func TestAnInstallThatOutlivesItsTimeoutCanBeKept(t *testing.T) {
@@ -40,7 +57,7 @@ func TestAnInstallThatOutlivesItsTimeoutCanBeKept(t *testing.T) {
 
 	s.azure.Edit(idOf("flux"), func(p *fakearm.Properties) { p.State, p.CurrentVersion = "Succeeded", fakearm.LatestVersion })
 	s.azure.TakeRequests()
-	s.follow("A timeout")
+	s.followIn(troubleshootingPage, "A timeout")
 	assert.NotContains(t, summary(s.azure.TakeWrites()), "DELETE extensions/flux")
 	assert.Equal(t, fakearm.LatestVersion, output[moduleOutputs](s, "flux").CurrentVersion)
 }
@@ -103,6 +120,6 @@ func TestAClusterDeletedUnderneath(t *testing.T) {
 	assert.Contains(t, s.fails("apply", "-auto-approve"), "ParentResourceNotFound")
 
 	s.call(calls{"flux": withSecrets.with(args{"cluster_id": quote(fakearm.ClusterID("successor"))})})
-	s.follow("A deleted cluster")
+	s.apply()
 	assert.Equal(t, secretValue, s.azure.Extension(fakearm.ExtensionID(fakearm.ClusterID("successor"), "flux")).Properties.Protected[secretKey])
 }

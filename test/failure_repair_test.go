@@ -78,7 +78,7 @@ func repairsAFailedInstall(s *stack) {
 	s.fails("apply", "-auto-approve")
 	s.azure.TakeRequests()
 
-	s.write("import.tf", s.documented("docs/operations.md", "Import it and send the call again", "hcl")+`variable "extension_id" { default = `+quote(idOf("flux"))+" }")
+	s.write("import.tf", s.documented(troubleshootingPage, "Import it and send the call again", "hcl")+`variable "extension_id" { default = `+quote(idOf("flux"))+" }")
 	s.call(calls{"flux": setting("1").with(args{"upgrade": `{ resend = "1" }`})})
 	s.apply()
 	assert.Equal(s.t, []string{"PUT flux"}, s.sent())
@@ -165,10 +165,10 @@ func changesAnInstanceUnlessItIsFailed(s *stack) {
 	covers("web")
 	s.azure.Inject(fakearm.Fault{Method: http.MethodPut, Path: "/backupInstances/", Failure: "injected fault"})
 	s.fails("apply", "-auto-approve")
-	s.stops(cannotRead, "docs/operations.md")
+	s.stops(cannotRead, troubleshootingPage)
 
 	// The page's az command reads the instance, drops its status, and PUTs it. Unlike a template, it can read one that is Failed.
-	require.Contains(s.t, read(s.t, "docs/operations.md"), "az dataprotection backup-instance update-policy")
+	require.Contains(s.t, read(s.t, troubleshootingPage), "az dataprotection backup-instance update-policy")
 	var held properties[map[string]json.RawMessage]
 	require.NoError(s.t, json.Unmarshal([]byte(s.sendsByHand(http.MethodGet, id, "")), &held))
 	require.JSONEq(s.t, `"Failed"`, string(held.Properties["provisioningState"]))

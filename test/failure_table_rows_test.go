@@ -185,7 +185,7 @@ func (r tableRow) limit() (words string, verdict wrong) {
 	case isFlux && touches.hasAny(aSecret) && r.fault == targeted && r.then == retried:
 		return "may refuse a plan although the credentials arrived", wronglyRed
 	case r.subject.name == "backup" && touches.hasAny(aSetting) && r.fault == noRefresh && r.then == reverted:
-		return "under `-refresh=false`", wronglyGreen
+		return "Backup misses a revert", wronglyGreen
 	case touches == theLastSecret && r.then == retried:
 		return "the removal of the last secret", wronglyGreen
 	case r.then == backAndForth:

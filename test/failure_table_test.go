@@ -56,8 +56,8 @@ func TestEveryEditAgainstEveryFault(t *testing.T) {
 					if words, expected := row.limit(); words == "" {
 						require.Empty(t, verdict)
 					} else {
-						require.Regexp(t, "^"+string(expected), verdict, "if this limit is closed, take it out of the table and the README")
-						require.Contains(t, unwrap(read(t, "README.md")), words)
+						require.Regexp(t, "^"+string(expected), verdict, "if this limit is closed, take it out of the table and docs/limits.md")
+						require.Contains(t, unwrap(read(t, "docs/limits.md")), words)
 					}
 				})
 			}
@@ -300,6 +300,9 @@ func (h *tableHistory) recover() {
 			step, h.wish.Settings["c"] = "change a setting", "3"
 		case h.subject.isExtension && strings.Contains(failure, "[unsent_secret]"):
 			step, h.wish.Secrets[secretKey] = "rotate again", secretValue+"-3"
+			if len(h.wish.Own) > 0 {
+				h.wish.Own[secretKey] = secretValue + "-own-3"
+			}
 		case strings.Contains(failure, "already exists"):
 			step, h.wish.Imported = "import", true
 			h.wish.Resend++

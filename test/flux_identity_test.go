@@ -2,6 +2,7 @@ package test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -40,7 +41,8 @@ func TestAHandBuiltIdentityIsAdoptedWithoutADelete(t *testing.T) {
 				assert.NoError(t, s.azure.Rewrite(role.Path, `"principalType":"ServicePrincipal"`, `"principalType":""`))
 			}
 
-			s.write("moved.tf", s.documented("modules/"+module+"/README.md", "Adopt a hand-built identity", "hcl"))
+			s.write("moved.tf", strings.NewReplacer("module.flux", "module."+module, "source-controller", strings.Split(c.account, ":")[1]).
+				Replace(s.documented(operationsPage, "Adopt a hand-built identity", "hcl")))
 			s.call(calls{module: ready(module, "aks", args{"workload_identity": identityWith(`registry_ids = { main = ` + quote(example.RegistryID) + ` }, ` + c.fields)})})
 			s.apply()
 			assert.Equal(t, []string{"PUT extensions/" + module}, summary(s.azure.TakeWrites()))

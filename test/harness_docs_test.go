@@ -1,8 +1,10 @@
 package test
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"github.com/stretchr/testify/assert"
@@ -48,13 +50,21 @@ func (s *stack) documented(page, heading, language string) string {
 	return text
 }
 
-// follow runs the shell commands under a heading of docs/operations.md, as written.
-// They are shell text, so a shell runs them and not Terratest.
-func (s *stack) follow(heading string) {
+const (
+	operationsPage      = "docs/operations.md"
+	troubleshootingPage = "docs/troubleshooting.md"
+)
+
+// documentedAddress gives the address that the manual has for the extension of a call named flux.
+func (s *stack) documentedAddress() string {
 	s.t.Helper()
-	s.followIn("docs/operations.md", heading)
+	row := regexp.MustCompile(`(?m)^\| ` + cmp.Or(s.kind, "The root") + " \\| `(.+)`").FindStringSubmatch(read(s.t, operationsPage))
+	require.NotNil(s.t, row)
+	return strings.Replace(row[1], "<key>", "flux", 1)
 }
 
+// followIn runs the shell commands under a heading of a page, as written.
+// They are shell text, so a shell runs them and not Terratest.
 func (s *stack) followIn(page, heading string) {
 	s.t.Helper()
 	printed, err := s.tryToFollow(page, heading)
@@ -73,7 +83,7 @@ func (s *stack) tryToFollow(page, heading string, pins ...string) (string, error
 	}
 
 	shell := s.Command(s.t.Context(), "sh", "-eu", "-c", s.documented(page, heading, "sh"))
-	shell.Env = append(shell.Env, "PATH="+bin+":"+os.Getenv("PATH"), "TF_CLI_ARGS_apply=-auto-approve", "EXTENSION_ID="+idOf("flux"), "CONFIGURATION_ID="+appsID("flux"))
+	shell.Env = append(shell.Env, "PATH="+bin+":"+os.Getenv("PATH"), "TF_CLI_ARGS_apply=-auto-approve", "ADDRESS="+s.documentedAddress(), "EXTENSION_ID="+idOf("flux"), "CONFIGURATION_ID="+appsID("flux"))
 	printed, err := shell.CombinedOutput()
 	assert.NotContains(s.t, string(printed), example.Canary, "a secret was printed")
 	return string(printed), err

@@ -157,7 +157,7 @@ resource "azurerm_kubernetes_cluster_extension" "flux" {
 	s.apply()
 	s.azure.TakeRequests()
 
-	s.write("moved.tf", s.documented("docs/operations.md", "Adopt a bare resource", "hcl"))
+	s.write("moved.tf", s.documented(operationsPage, "Adopt a bare resource", "hcl"))
 	return s
 }
 

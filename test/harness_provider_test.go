@@ -19,7 +19,7 @@ var providerRelay = relay.Relay{Types: strings.Fields(`
 	azurerm_federated_identity_credential azurerm_key_vault_secret azurerm_kubernetes_cluster azurerm_kubernetes_cluster_deployment_safeguard
 	azurerm_kubernetes_cluster_extension azurerm_kubernetes_cluster_node_pool azurerm_kubernetes_cluster_trusted_access_role_binding
 	azurerm_kubernetes_flux_configuration azurerm_monitor_scheduled_query_rules_alert_v2 azurerm_resource_group azurerm_role_assignment azurerm_subscription_template_deployment
-	azurerm_user_assigned_identity azurerm_data_protection_backup_vault
+	azurerm_user_assigned_identity azurerm_data_protection_backup_vault azurerm_role_definition
 `)}
 
 var socketInAddress = regexp.MustCompile(`"String":"([^"]+)"`)

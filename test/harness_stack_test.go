@@ -30,6 +30,7 @@ type stack struct {
 	t       testing.TB
 	azure   *fakearm.Server
 	modules string // the calls that have been initialised
+	kind    string // the row of the manual's table of addresses that its commands get, if not the root's
 }
 
 func startAzure(t testing.TB, options fakearm.Options) *fakearm.Server {

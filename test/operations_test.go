@@ -17,7 +17,7 @@ func TestRotationSendsEveryProtectedKeyInPlace(t *testing.T) {
 	s := installed(t, fakearm.Options{}, withSecrets)
 	rotated := map[string]string{secretKey: secretValue + "-2", "other": secretValue}
 	s.setSecrets(rotated)
-	s.follow("Rotate")
+	s.apply()
 
 	writes := s.azure.TakeWrites()
 	require.Equal(t, []string{"PATCH extensions/flux"}, summary(writes))
@@ -67,7 +67,7 @@ func TestARemovedKey(t *testing.T) {
 		assert.Equal(t, []string{"PATCH flux", "PUT flux"}, s.sent(), "the deployment reports that Azure kept it")
 
 		s.call(calls{"flux": one})
-		s.follow("Remove a key")
+		s.followIn(operationsPage, "Remove a key")
 		assert.Equal(t, []string{"DELETE flux", "PUT flux"}, s.sent())
 		s.plansNothing()
 	})
@@ -86,6 +86,20 @@ func TestARemovedKey(t *testing.T) {
 		assert.NotContains(t, s.apply(), "Warning:")
 		s.plansNothing()
 	})
+}
+
+func TestTheReinstallCommandWorksForAReadyModuleAndFailsOnAWrongAddress(t *testing.T) {
+	t.Parallel()
+	skipIfShort(t)
+	s := installed(t, fakearm.Options{}, ready("dapr", "flux", nil))
+	printed, err := s.tryToFollow(operationsPage, "Remove a key")
+	require.Error(t, err, "the root's address")
+	assert.Contains(t, printed, "Unknown resource")
+	assert.Empty(t, s.azure.TakeWrites())
+
+	s.kind = "A ready module"
+	s.followIn(operationsPage, "Remove a key")
+	assert.Equal(t, []string{"DELETE flux", "PUT flux"}, s.sent())
 }
 
 func TestAdoptingWhatTheCLIMadeDoesNotReinstall(t *testing.T) {
@@ -126,7 +140,7 @@ func TestABareResourceMovesInWithoutAReinstall(t *testing.T) {
 	skipIfShort(t)
 	s := movingIn(t)
 	s.call(calls{"flux": adopting})
-	s.follow("Adopt a bare resource")
+	s.apply()
 	assert.Empty(t, s.azure.TakeWrites())
 	assert.Equal(t, idOf("flux"), output[moduleOutputs](s, "flux").ID)
 }
@@ -134,22 +148,21 @@ func TestABareResourceMovesInWithoutAReinstall(t *testing.T) {
 func TestManyClustersAreAdoptedWithOneImportAndRenamedWithoutAWrite(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)
-	const page = "docs/operations.md"
 	s := newStack(t, fakearm.Options{})
 	ids := map[string]string{"old": fakearm.ClusterID("old"), "pasted": strings.Replace(fakearm.ClusterID("pasted"), "resourceGroups", "resourcegroups", 1)}
 	for key := range ids {
 		s.azure.Install(fluxOn(key), fakearm.Properties{Type: "microsoft.flux", AutoUpgrade: true, Train: "Stable"})
 	}
-	s.write("recipe.tf", s.documented(page, "Adopt many clusters", "hcl")+`variable "cluster_ids" { default = `+jsonText(t, ids)+" }")
+	s.write("recipe.tf", s.documented(operationsPage, "Adopt many clusters", "hcl")+`variable "cluster_ids" { default = `+jsonText(t, ids)+" }")
 	s.call(calls{"flux": multiCluster(map[string]string{"old": "", "pasted": ""}, adopting)})
 	assert.Contains(t, s.apply(), "2 imported")
 
 	renamed := multiCluster(map[string]string{"new": "cluster_id = " + quote(ids["old"]), "pasted": ""}, nil)
-	s.write("recipe.tf", s.documented(page, "Rename a key of clusters", "hcl"))
+	s.write("recipe.tf", s.documented(operationsPage, "Rename a key of clusters", "hcl"))
 	s.call(calls{"flux": renamed})
 	s.apply()
 
-	s.write("recipe.tf", s.documented(page, "Rename a call", "hcl"))
+	s.write("recipe.tf", s.documented(operationsPage, "Rename a call", "hcl"))
 	s.call(calls{"gitops": renamed})
 	s.apply()
 	assert.Empty(t, summary(s.azure.TakeWrites()))
@@ -160,7 +173,7 @@ func TestOneClusterIsHandedOverWithItsExtension(t *testing.T) {
 	t.Parallel()
 	skipIfShort(t)
 	s := installed(t, fakearm.Options{}, multiCluster(map[string]string{"old": "", "stays": ""}, nil))
-	s.write("recipe.tf", s.documented("docs/operations.md", "Hand a cluster over", "hcl"))
+	s.write("recipe.tf", s.documented(operationsPage, "Hand a cluster over", "hcl"))
 	s.call(calls{"flux": multiCluster(map[string]string{"stays": ""}, nil)})
 	s.apply()
 	assert.Empty(t, summary(s.azure.TakeWrites()))
@@ -173,7 +186,7 @@ func TestAClusterIsRebuiltInOneApply(t *testing.T) {
 	s := newExample(t, "complete", fakearm.Options{})
 	s.apply()
 	s.refusesWith([]string{"-replace=azurerm_kubernetes_cluster.this"}, "(unknown until apply)")
-	s.follow("Rebuild a cluster")
+	s.followIn(operationsPage, "Rebuild a cluster")
 	assert.Equal(t, reinstall, summary(matching(s.azure.TakeWrites(), "/extensions/")))
 	s.plansNothing()
 }

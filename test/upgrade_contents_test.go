@@ -49,7 +49,7 @@ func TestResendSendsTheWholeCallAgainOnce(t *testing.T) {
 	}
 	s.azure.TakeRequests()
 
-	step := s.documentedInputs("docs/upgrades.md", "Send the call again")
+	step := s.documentedInputs(troubleshootingPage, "Send the call again")
 	s.call(both(call.with(step)))
 	s.apply()
 	assert.ElementsMatch(t, []string{"PUT root", "PUT one"}, s.sent())

@@ -30,7 +30,7 @@ func TestADeniedUpgradeCanBeFinishedWithoutRightsOnDeployments(t *testing.T) {
 	s.call(both(pin("1.1.0")))
 	assert.Equal(t, 2, strings.Count(s.fails("apply", "-auto-approve"), switchStep))
 
-	step := s.documentedInputs("docs/upgrades.md", "Without those rights")
+	step := s.documentedInputs(troubleshootingPage, "No rights on deployments")
 	s.call(both(pin("1.0.0").with(step)))
 	s.apply()
 	for _, release := range []args{train("Preview"), pin("1.1.0")} {
@@ -191,5 +191,29 @@ func TestBackupNamesAStepForEachChangeThatTakesADeployment(t *testing.T) {
 	at(edits...)
 	s.apply()
 	assert.Empty(t, s.readsNoDeploymentOrGroup())
+	s.plansNothing()
+}
+
+func TestASharedSecretThatAClusterOverridesDoesNotRepairIt(t *testing.T) {
+	t.Parallel()
+	skipIfShort(t)
+	s := newStack(t, fakearm.Options{})
+	holding := func(shared, own string) {
+		s.write("secrets.json", jsonText(t, map[string]map[string]string{"shared": {secretKey: secretValue + shared}, "own": {secretKey: secretValue + own}}))
+	}
+	s.call(calls{"flux": multiCluster(map[string]string{"one": ""}, switchedOff.with(withSecrets).with(args{
+		"configuration_protected_settings": secretsFile + ".shared", "cluster_protected_settings": "{ one = " + secretsFile + ".own }",
+	}))})
+	holding("", "-own")
+	s.apply()
+	holding("", "-own-2")
+	s.azure.Inject(forbids(http.MethodPatch, "/extensions/"))
+	s.fails("apply", "-auto-approve")
+
+	holding("-2", "-own-2")
+	s.refuses("[unsent_secret]", "For a cluster in cluster_protected_settings, change its entry")
+	holding("-2", "-own-3")
+	s.apply()
+	assert.Equal(t, secretValue+"-own-3", s.azure.Extension(fluxOn("one")).Properties.Protected[secretKey])
 	s.plansNothing()
 }

@@ -16,6 +16,7 @@ locals {
   }
 }
 
+# A digest of each thing that only a new instance or policy could change.
 resource "terraform_data" "identity" {
   for_each = local.identities
 

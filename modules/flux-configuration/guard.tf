@@ -18,6 +18,7 @@ module "guard" {
   }
 }
 
+# A digest of what only a new configuration could change.
 resource "terraform_data" "identity" {
   input = nonsensitive(sha1(lower(jsonencode(local.placement))))
 }

@@ -51,6 +51,7 @@ locals {
   }
 }
 
+# For each cluster, the time of the last plan that had to send the call, and its change of release.
 resource "terraform_data" "upgrade" {
   for_each = local.tracked
 

@@ -22,7 +22,7 @@ locals {
 }
 
 # Terraform prints the next line under each of Azure's errors, so its comment is the only step that the user sees.
-resource "azurerm_subscription_template_deployment" "this" { # If Azure cannot read a Failed extension, give upgrade.resend a new text, which can overwrite secrets that were set outside Terraform. For a 403, grant rights on deployments, or set deployments_enabled = false, which all modules but flux-configuration take. For any other error, see "A failed deployment" in docs/operations.md.
+resource "azurerm_subscription_template_deployment" "this" { # If Azure cannot read a Failed extension, give upgrade.resend a new text, which can overwrite secrets that were set outside Terraform. For a 403, grant rights on deployments, or set deployments_enabled = false, which all modules but flux-configuration take. For any other error, see "A failed deployment" in docs/troubleshooting.md.
   # Not replace_triggered_by: under a caller's create_before_destroy the old one would outlive a failure, and no retry follow.
   for_each = local.labels
 

@@ -19,6 +19,7 @@ locals {
   on_change = [var.resting_trigger][length(substr(jsonencode(terraform_data.wants.output), 0, 0))]
 }
 
+# Whether the call has ever wanted each thing.
 resource "terraform_data" "kept" {
   for_each = var.wanted
 

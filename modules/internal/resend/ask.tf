@@ -55,6 +55,6 @@ check "unfinished_update" {
       !local.is_turned_off || local.ignores_the_rule || local.level == "off",
       !local.seen_at_plan.doubted && (!local.is_doubted || local.is_sent_again),
     ])
-    error_message = "[unfinished_update] The last apply that changed the settings did not finish, so the extension or a Flux configuration may be Failed. With deployments_enabled = false or checks.level = \"warn\" the module does not ask Azure. Check with az k8s-extension show, and see \"A failed update\" in docs/operations.md."
+    error_message = "[unfinished_update] The last apply that changed the settings did not finish, so the extension or a Flux configuration may be Failed. With deployments_enabled = false or checks.level = \"warn\" the module runs no health check. Check with az k8s-extension show, and see \"A failed update\" in docs/troubleshooting.md."
   }
 }

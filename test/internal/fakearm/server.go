@@ -1,6 +1,3 @@
-// Package fakearm is a loopback stand-in for Azure Resource Manager. It shows
-// what the provider sends and plans, not what Azure does. docs/live-tests.md
-// gives the evidence for each behaviour.
 package fakearm
 
 import (

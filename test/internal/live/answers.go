@@ -16,7 +16,7 @@ type Question struct {
 type Answers map[string]string
 
 const (
-	correctTheStandIn = "Correct the stand-in and docs/live-tests.md."
+	correctTheStandIn = "Correct the stand-in and its doc.go."
 	yes, no           = "true", "false"
 )
 
@@ -27,7 +27,7 @@ func assumed(text, answer, ifNot string) Question { return Question{text, answer
 func reliedOn(text, ifNot string) Question { return Question{text, yes, ifNot, true} }
 
 var (
-	listsSecretKeys      = reliedOn("A read lists the protected keys", "An upgrade cannot see secrets set elsewhere. Say so in docs/upgrades.md.")
+	listsSecretKeys      = reliedOn("A read lists the protected keys", "An upgrade cannot see secrets set elsewhere. Say so in docs/limits.md.")
 	rollsBack            = reliedOn("An older pin rolls back in place", "Correct docs/upgrades.md.")
 	stopsBeforeWipe      = reliedOn("An upgrade stops before it wipes a secret set elsewhere", "Correct modules/internal/upgrade.")
 	healthQueryFinds     = reliedOn("The health query returns the extension", "Correct examples/health-alert/health.kql.")
@@ -43,7 +43,7 @@ var (
 	applicationSyncs     = reliedOn("The root Application syncs", "Correct modules/argocd/objects.tf.")
 	targetArrives        = reliedOn("A target's Secret arrives as written", "Correct modules/argocd/objects.tf.")
 	weeklyPolicy         = reliedOn("A weekly policy is accepted", "Take 168 out of the intervals in modules/backup/schedule/unknowns.tf.")
-	repairsExtension     = reliedOn("An apply repairs a Failed extension", "Correct modules/internal/upgrade, and After a failure in docs/upgrades.md.")
+	repairsExtension     = reliedOn("An apply repairs a Failed extension", "Correct modules/internal/upgrade, and A failed deployment in docs/troubleshooting.md.")
 	repairsConfiguration = reliedOn("An apply repairs a Failed configuration", "Correct modules/flux-configuration/held_credential.tf.")
 	scheduleInPlace      = reliedOn("A new schedule moves the instance to a later policy", "Correct modules/backup/schedule/arm.tf.")
 	takesVaultTier       = reliedOn("The instance takes a policy with the vault tier", "Correct modules/backup/schedule/arm.tf.")
@@ -59,15 +59,15 @@ var (
 	putStatus              = assumed("The status of a PUT over an extension", "200", correctTheStandIn)
 	putKeepsSecrets        = assumed("That PUT keeps omitted protected settings", yes, correctTheStandIn)
 	putKeepsScope          = assumed("The namespace after a PUT with no scope", "flux-system", flip("ResetsOmittedScope"))
-	failedUpgradeReports   = assumed("The versions after a failed upgrade", "version: new, currentVersion: old", "A retry needs resend. Say so in docs/upgrades.md, and change the default of FailedUpgrade.")
+	failedUpgradeReports   = assumed("The versions after a failed upgrade", "version: new, currentVersion: old", "A retry needs resend. Say so in docs/troubleshooting.md, and change the default of FailedUpgrade.")
 	failedPatchStays       = assumed("A failed PATCH stores its settings", yes, flip("DropsFailedPatch"))
-	emptyMapWipes          = assumed("A PATCH with an empty protected map empties it", no, flip("EmptyMapWipes")+" Correct docs/upgrades.md.")
+	emptyMapWipes          = assumed("A PATCH with an empty protected map empties it", no, flip("EmptyMapWipes")+" Correct docs/troubleshooting.md.")
 	secondStatus           = assumed("The status of a second install of one type", "400", correctTheStandIn)
 	parallelInstalls       = assumed("Two installs on one cluster at once both succeed", yes, flip("OneInstallPerCluster"))
-	failedWaitCode         = assumed("The error code of a wait that runs out", "ExtensionOperationFailed", "Correct the stand-in, and add the code to docs/operations.md.")
+	failedWaitCode         = assumed("The error code of a wait that runs out", "ExtensionOperationFailed", "Correct the stand-in, and add the code to docs/troubleshooting.md.")
 	afterFailedWait        = assumed("The compliance after that", "Non-Compliant", correctTheStandIn)
-	patchModeReadsAs       = assumed("What azurerm's API reads of autoUpgradeMode = patch", `auto-upgrade true, version ""`, "Say in docs/upgrades.md that an adoption sees a pin.")
-	upgradeResetsMode      = assumed("An upgrade resets that mode", yes, "Correct docs/upgrades.md.")
+	patchModeReadsAs       = assumed("What azurerm's API reads of autoUpgradeMode = patch", `auto-upgrade true, version ""`, "Say in docs/limits.md that an adoption sees a pin.")
+	upgradeResetsMode      = assumed("An upgrade resets that mode", yes, "Correct docs/limits.md.")
 	graphHasVersion        = assumed("Resource Graph has the running version", yes, "Take the column out of examples/health-alert/health.kql.")
 	stateAtCreate          = assumed("The state of a backup instance when its create returns", "ConfiguringProtection", correctTheStandIn)
 )
