@@ -133,22 +133,8 @@ variable "release" {
   validation {
     condition = !contains(
       [
-        "stabel",
-        "stabl",
-        "stabe",
-        "stble",
-        "stabble",
-        "stablle",
-        "satble",
-        "stalbe",
-        "preveiw",
-        "previw",
-        "prevew",
-        "privew",
-        "priview",
-        "perview",
-        "prview",
-        "previe",
+        "stabel", "stabl", "stabe", "stble", "stabble", "stablle", "satble", "stalbe",
+        "preveiw", "previw", "prevew", "privew", "priview", "perview", "prview", "previe",
       ],
       try(lower(var.release.release_train), ""),
     )

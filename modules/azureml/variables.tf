@@ -41,23 +41,15 @@ variable "inference" {
     condition = length(setsubtract(
       keys(merge({}, var.inference)),
       [
-        "service_type",
-        "internal_load_balancer_enabled",
-        "high_availability_enabled",
-        "insecure_connections_enabled",
-        "tls_hostname",
-        "tls_secret_name",
+        "service_type", "internal_load_balancer_enabled", "high_availability_enabled",
+        "insecure_connections_enabled", "tls_hostname", "tls_secret_name",
       ],
     )) == 0
     error_message = one([
       for fields in [
         [
-          "service_type",
-          "internal_load_balancer_enabled",
-          "high_availability_enabled",
-          "insecure_connections_enabled",
-          "tls_hostname",
-          "tls_secret_name",
+          "service_type", "internal_load_balancer_enabled", "high_availability_enabled",
+          "insecure_connections_enabled", "tls_hostname", "tls_secret_name",
         ],
       ] :
       "inference has no field ${nonsensitive(join(", ", setsubtract(keys(merge({}, var.inference)), fields)))}. Its fields are: ${join(", ", fields)}."
@@ -135,11 +127,8 @@ variable "components" {
     error_message = one([
       for fields in [
         [
-          "nginx_ingress_enabled",
-          "prometheus_operator_enabled",
-          "volcano_enabled",
-          "nvidia_device_plugin_enabled",
-          "dcgm_exporter_enabled",
+          "nginx_ingress_enabled", "prometheus_operator_enabled", "volcano_enabled",
+          "nvidia_device_plugin_enabled", "dcgm_exporter_enabled",
         ],
       ] :
       "components has no field ${nonsensitive(join(", ", setsubtract(keys(var.components), fields)))}. Its fields are: ${join(", ", fields)}."

@@ -23,14 +23,8 @@ locals {
 
   parameters = {
     leftOut = [
-      "currentProtectionState",
-      "protectionErrorDetails",
-      "protectionStatus",
-      "provisioningState",
-      "resourceProperties",
-      "dataSourceInfo",
-      "dataSourceSetInfo",
-      "policyInfo",
+      "currentProtectionState", "protectionErrorDetails", "protectionStatus", "provisioningState",
+      "resourceProperties", "dataSourceInfo", "dataSourceSetInfo", "policyInfo",
     ]
     running  = local.running_states
     policy   = local.policy_id

@@ -173,23 +173,15 @@ variable "shared_roles" {
     condition = length(setsubtract(
       keys(var.shared_roles),
       [
-        "extension_on_storage_enabled",
-        "vault_on_cluster_enabled",
-        "vault_on_account_enabled",
-        "vault_on_container_enabled",
-        "vault_on_snapshots_enabled",
-        "cluster_on_snapshots_enabled",
+        "extension_on_storage_enabled", "vault_on_cluster_enabled", "vault_on_account_enabled",
+        "vault_on_container_enabled", "vault_on_snapshots_enabled", "cluster_on_snapshots_enabled",
       ],
     )) == 0
     error_message = one([
       for fields in [
         [
-          "extension_on_storage_enabled",
-          "vault_on_cluster_enabled",
-          "vault_on_account_enabled",
-          "vault_on_container_enabled",
-          "vault_on_snapshots_enabled",
-          "cluster_on_snapshots_enabled",
+          "extension_on_storage_enabled", "vault_on_cluster_enabled", "vault_on_account_enabled",
+          "vault_on_container_enabled", "vault_on_snapshots_enabled", "cluster_on_snapshots_enabled",
         ],
       ] :
       "shared_roles has no field ${nonsensitive(join(", ", setsubtract(keys(var.shared_roles), fields)))}. Its fields are: ${join(", ", fields)}."

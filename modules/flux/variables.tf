@@ -54,23 +54,15 @@ variable "controllers" {
     condition = length(setsubtract(
       keys(var.controllers),
       [
-        "source_enabled",
-        "kustomize_enabled",
-        "helm_enabled",
-        "notification_enabled",
-        "image_automation_enabled",
-        "image_reflector_enabled",
+        "source_enabled", "kustomize_enabled", "helm_enabled",
+        "notification_enabled", "image_automation_enabled", "image_reflector_enabled",
       ],
     )) == 0
     error_message = one([
       for fields in [
         [
-          "source_enabled",
-          "kustomize_enabled",
-          "helm_enabled",
-          "notification_enabled",
-          "image_automation_enabled",
-          "image_reflector_enabled",
+          "source_enabled", "kustomize_enabled", "helm_enabled",
+          "notification_enabled", "image_automation_enabled", "image_reflector_enabled",
         ],
       ] :
       "controllers has no field ${nonsensitive(join(", ", setsubtract(keys(var.controllers), fields)))}. Its fields are: ${join(", ", fields)}."
@@ -132,27 +124,15 @@ variable "credentials" {
     condition = length(setsubtract(
       flatten([for entry in values(var.credentials) : entry == null ? [] : keys(entry)]),
       [
-        "https_user",
-        "https_key",
-        "https_ca_cert",
-        "ssh_private_key",
-        "bucket_access_key",
-        "bucket_secret_key",
-        "blob_account_key",
-        "blob_sas_token",
+        "https_user", "https_key", "https_ca_cert", "ssh_private_key",
+        "bucket_access_key", "bucket_secret_key", "blob_account_key", "blob_sas_token",
       ],
     )) == 0
     error_message = one([
       for fields in [
         [
-          "https_user",
-          "https_key",
-          "https_ca_cert",
-          "ssh_private_key",
-          "bucket_access_key",
-          "bucket_secret_key",
-          "blob_account_key",
-          "blob_sas_token",
+          "https_user", "https_key", "https_ca_cert", "ssh_private_key",
+          "bucket_access_key", "bucket_secret_key", "blob_account_key", "blob_sas_token",
         ],
       ] :
       "An entry of credentials has no field ${nonsensitive(join(", ", setsubtract(flatten([for entry in values(var.credentials) : entry == null ? [] : keys(entry)]), fields)))}. Its fields are: ${join(", ", fields)}."

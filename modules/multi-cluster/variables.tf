@@ -49,22 +49,8 @@ variable "rings" {
       for train in [for ring in var.rings : lower(ring.release_train) if try(ring.release_train != null, false)] :
       can(regex("^$|[\\s\\p{Z}]|^(latest|v?\\d+(\\.\\S*)?)$", train)) || contains(
         [
-          "stabel",
-          "stabl",
-          "stabe",
-          "stble",
-          "stabble",
-          "stablle",
-          "satble",
-          "stalbe",
-          "preveiw",
-          "previw",
-          "prevew",
-          "privew",
-          "priview",
-          "perview",
-          "prview",
-          "previe",
+          "stabel", "stabl", "stabe", "stble", "stabble", "stablle", "satble", "stalbe",
+          "preveiw", "previw", "prevew", "privew", "priview", "perview", "prview", "previe",
         ],
         train,
       )
