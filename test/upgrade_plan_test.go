@@ -1,6 +1,7 @@
 package test
 
 import (
+	"net/http"
 	"strings"
 	"testing"
 
@@ -65,4 +66,23 @@ func TestASensitiveReleaseIsUpgradedUnseen(t *testing.T) {
 	s.call(hidden("1.1.0-" + example.Canary))
 	s.apply()
 	s.holds("Succeeded 1.1.0-"+example.Canary, bothIDs...)
+}
+
+// A limit that docs/limits.md lists.
+func TestWithoutARefreshEachApplyRepeatsTheLastDeployment(t *testing.T) {
+	t.Parallel()
+	skipIfShort(t)
+	s := newStack(t, protectedAtOnce)
+	s.call(calls{"flux": pin("1.0.0"), "backup": backupOf("aks", nil)})
+	s.apply()
+	s.call(calls{"flux": pin("1.1.0"), "backup": backupOf("aks", keptFor("30"))})
+	s.apply()
+	s.azure.TakeRequests()
+
+	s.apply("-refresh=false")
+	writes := s.azure.TakeWrites()
+	assert.Equal(t, []string{"PUT extensions/flux"}, summary(matching(writes, "/extensions/")))
+	assert.Equal(t, http.MethodPut, only(t, writes, "/backupPolicies/").Method)
+	s.apply()
+	assert.Empty(t, s.azure.TakeWrites(), "a refresh ends it")
 }
