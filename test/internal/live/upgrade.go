@@ -109,6 +109,7 @@ func (r *run) repair(ctx context.Context) error {
 
 // upgradeOverASecret expects a pin to be refused while Azure holds a secret that the call lacks, and then to go through.
 func (r *run) upgradeOverASecret(ctx context.Context) error {
+	r.Resend = "" // a text from today would let the upgrade skip its look
 	key := "elsewhere" + r.canary
 	if err := r.patch(ctx, changes{AutoUpgradeMinorVersion: new(true), ConfigurationProtectedSettings: settings{key: new("value")}}); err != nil {
 		return err
