@@ -31,11 +31,13 @@ locals {
 # For upgrade.tf.
 locals {
   # Each is also true if the map is unknown at plan.
-  has_settings = nonsensitive(can([keys(local.settings)[0], true][1]))
+  has = {
+    settings = nonsensitive(can([keys(local.settings)[0], true][1]))
+    secrets  = nonsensitive(can([keys(var.configuration_protected_settings)[0], true][1]))
+  }
 
-  has_secrets = nonsensitive(can([keys(var.configuration_protected_settings)[0], true][1]))
-  updating    = can([index([], data.azurerm_client_config.after_apply.id), true][1])
-  installing  = can([index([], azurerm_kubernetes_cluster_extension.this.id), true][1])
+  updating   = can([index([], data.azurerm_client_config.after_apply.id), true][1])
+  installing = can([index([], azurerm_kubernetes_cluster_extension.this.id), true][1])
 
   # As if -refresh-only finds no record.
   record_is_unknown = can([index([], terraform_data.upgrade.input), true][1])

@@ -6,8 +6,8 @@ module "resend" {
   first_attempts = { this = try(tostring(terraform_data.identity.triggers_replace), "") }
   ids            = { this = azurerm_kubernetes_cluster_extension.this.id }
   updating       = local.updating
-  secrets        = { for label in ["this"] : label => jsonencode(var.configuration_protected_settings) if local.has_secrets }
-  settings       = { for label in ["this"] : label => local.settings if local.has_settings }
+  secrets        = { for label in ["this"] : label => jsonencode(var.configuration_protected_settings) if local.has.secrets }
+  settings       = { for label in ["this"] : label => local.settings if local.has.settings }
   orders         = { this = { text = try(var.upgrade.resend, null), targets = ["this"] } }
   checks         = var.checks
 

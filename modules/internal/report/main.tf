@@ -34,8 +34,8 @@ locals {
     for level, lines in local.lines : level => nonsensitive(join("\n", concat(
       [format(
         "Extension %s on cluster %s%s:",
-        local.name_is_unknown[0] ? "(unknown until apply)" : var.name,
-        join(", ", [for i, name in var.clusters : local.name_is_unknown[i + 1] ? "(unknown until apply)" : name if i < 5]),
+        local.at_plan.lacks_name[0] ? "(unknown until apply)" : var.name,
+        join(", ", [for i, name in var.clusters : local.at_plan.lacks_name[i + 1] ? "(unknown until apply)" : name if i < 5]),
         length(var.clusters) > 5 ? " and ${length(var.clusters) - 5} more" : "",
       )],
       slice(lines, 0, min(length(lines), 25)),
@@ -47,7 +47,7 @@ locals {
 
 check "findings" {
   assert {
-    condition     = local.is_clear.warn
+    condition     = local.at_plan.is_clear.warn
     error_message = try(local.texts.warn, "None.")
   }
 }
