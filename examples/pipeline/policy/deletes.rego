@@ -4,9 +4,13 @@ package main
 # Destroying a record or a wait sends nothing. Destroying this kind of deployment drops only its entry in the history.
 harmless := {"terraform_data", "time_sleep", "azurerm_subscription_template_deployment"}
 
-deny contains sprintf("%s would be deleted. If that is meant, add the address to approved_deletes.", [resource.address]) if {
+deleted contains resource if {
 	some resource in input.resource_changes
 	"delete" in resource.change.actions
+}
+
+deny contains sprintf("%s would be deleted. If that is meant, add the address to approved_deletes.", [resource.address]) if {
+	some resource in deleted
 	not resource.type in harmless
 	not resource.address in approved
 }
@@ -14,13 +18,8 @@ deny contains sprintf("%s would be deleted. If that is meant, add the address to
 # From approved-deletes.yaml, if conftest has it as --data. An address must match whole, so a module's approves nothing in it.
 approved contains address if some address in data.approved_deletes
 
-deleted contains resource.address if {
-	some resource in input.resource_changes
-	"delete" in resource.change.actions
-}
-
 warn contains sprintf("%s is approved, but this plan does not delete it. Take it out of approved_deletes.", [address]) if {
-	some address in approved - deleted
+	some address in approved - {resource.address | some resource in deleted}
 }
 
 deny contains "This is not a plan. Pass the output of terraform show -json <the saved plan>." if not input.planned_values
